@@ -1,0 +1,74 @@
+"""Rule sets: the limits that a study is judged by. Each is a TOML file, ours or a customer's."""
+
+from __future__ import annotations
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from msa5.errors import InputError
+from msa5.i18n import msg
+from msa5.settings.validation import Strict, validated
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("rule_sets").glob("*.toml"))}
+KAPPAS = ("cohen_kappa", "fleiss_kappa")
+ERROR_RATES = ("miss_rate", "false_alarm_rate")
+
+
+class Limits(Strict):
+    """A value on a limit meets it. With no marginal limit, what is not acceptable is unacceptable."""
+
+    acceptable: float
+    marginal: float | None = None
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return self.acceptable, self.acceptable if self.marginal is None else self.marginal
+
+
+class Evidence(Strict):
+    """What every appraiser must have rated for a study to pass."""
+
+    parts: int = Field(20, ge=1)
+    good_parts: int = Field(5, ge=1)
+    bad_parts: int = Field(5, ge=1)
+    missing_percent: float = Field(5, ge=0, le=100)
+
+
+class RuleSet(Strict):
+    name: str
+    source: str = ""
+    cohen_kappa: Limits | None = None
+    fleiss_kappa: Limits | None = None
+    effectiveness: Limits | None = None
+    within_agreement: Limits | None = None
+    miss_rate: Limits | None = None
+    false_alarm_rate: Limits | None = None
+    evidence: Evidence = Field(default_factory=lambda: Evidence.model_validate({}))
+
+    @property
+    def criteria(self) -> dict[str, Limits]:
+        return {name: value for name, value in self if isinstance(value, Limits)}
+
+    @model_validator(mode="after")
+    def _plausible(self) -> Self:
+        if not self.criteria:
+            raise InputError(msg("The rule set has no criterion. Add one, such as cohen_kappa."))
+        for name, limits in self.criteria.items():
+            # An effectiveness of 0.9, meant as 90 %, would pass every gauge.
+            low, high = (0, 1) if name in KAPPAS else (0, 100) if name in ERROR_RATES else (2, 100)
+            if not all(low <= limit <= high for limit in limits.bounds):
+                raise InputError(
+                    msg("The limits of {key} must lie from {low} to {high}.", key=name, low=low, high=high)
+                )
+            if list(limits.bounds) != sorted(limits.bounds, reverse=name not in ERROR_RATES):
+                raise InputError(msg("The marginal limit of {key} is stricter than the acceptable one.", key=name))
+        return self
+
+
+@cache
+def built_in_rules(name: str) -> RuleSet:
+    return validated(RuleSet, tomllib.loads(BUILT_IN[name].read_text(encoding="utf-8")))

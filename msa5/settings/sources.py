@@ -1,0 +1,145 @@
+"""Where settings come from, and which source wins.
+
+Strongest first: options; NAME.toml beside the study; the study's own header block; the nearest msa5.toml.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msa5.errors import InputError
+from msa5.files import read_bytes
+from msa5.i18n import msg
+from msa5.settings.decoding import open_text
+from msa5.settings.model import Settings
+from msa5.settings.rules import BUILT_IN, RuleSet, built_in_rules
+from msa5.settings.validation import parse_toml, validated
+
+FOLDER_FILE = "msa5.toml"
+_ONE_STUDY_ONLY = ("accept", "limits", "date")
+Parsed = TypeVar("Parsed")
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The settings around one study. `root`, if given, is the folder that no path may leave."""
+
+    stated: Mapping[str, Any] = field(default_factory=dict)
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    files: tuple[Path, ...] = ()
+    root: Path | None = None
+
+    @classmethod
+    def around(cls, path: Path, options: Mapping[str, Any], root: Path | None = None) -> Sources:
+        """The sources for a study file or, if `path` is a folder, for the folder as a whole."""
+        path = path.absolute()
+        own = [] if path.is_dir() else [file for file in [path.with_suffix(".toml")] if file.is_file()]
+        folder = (path if path.is_dir() else path.parent).resolve()
+        shared = [file for each in (folder, *folder.parents) if (file := each / FOLDER_FILE).is_file()][:1]
+        defaults = _read_settings(shared[0], root) if shared else {}
+        for key in _ONE_STUDY_ONLY:
+            if key in defaults:
+                problem = msg(
+                    "{file}: {key} belongs to one study. Move it to the TOML file named after that study.",
+                    file=shown_name(shared[0], root),
+                    key=key,
+                )
+                raise InputError(problem)
+        stated = _read_settings(own[0], root) if own else {}
+        return cls({**stated, **options}, defaults, (*own, *shared), root)
+
+    def settings(self, header_block: Mapping[str, Any] | None = None) -> Settings:
+        return validated(Settings, {**self.defaults, **(header_block or {}), **self.stated})
+
+    def rules(self) -> RuleSet:
+        name = self.settings().rules
+        if name.lower() in BUILT_IN:
+            return built_in_rules(name.lower())
+        if not name.lower().endswith(".toml"):
+            problem = msg("The rules are {names} or a TOML file, not {value:q}.", names=", ".join(BUILT_IN), value=name)
+            raise InputError(problem, "rules")
+        return _read(Path(name), self.root, lambda content: parse_rules(content, Path(name).stem))
+
+    def logo(self) -> bytes | None:
+        logo = self.settings().logo
+        return _read(Path(logo), self.root, clean_picture) if logo else None
+
+    def templates(self) -> Mapping[str, str]:
+        """The user's templates, by name."""
+        if not (folder := self.settings().templates):
+            return {}
+        check_inside(Path(folder), self.root)
+        if not (found := self._template_files()):
+            raise InputError(msg("The folder {folder} holds no .html template.", folder=folder), "templates")
+        return {file.name: _read(file, self.root, _template_text) for file in found}
+
+    def inputs(self) -> tuple[Path, ...]:
+        """Every file that the settings depend on."""
+        settings = self.settings()
+        named = [name for name in (settings.rules, settings.logo) if name and name.lower() not in BUILT_IN]
+        return (*self.files, *(Path(name).absolute() for name in named), *self._template_files())
+
+    def _template_files(self) -> list[Path]:
+        folder = self.settings().templates
+        return sorted(Path(folder).absolute().glob("*.html")) if folder else []
+
+
+def parse_rules(content: bytes, name: str) -> RuleSet:
+    return validated(RuleSet, {"name": name, **parse_toml(content)})
+
+
+def check_inside(path: Path, root: Path | None) -> None:
+    if root is not None and not path.resolve().is_relative_to(root.resolve()):
+        raise InputError(
+            msg("{file} lies outside the folder being served. Serve a folder that holds it.", file=path.name)
+        )
+
+
+def shown_name(path: Path, root: Path | None) -> str:
+    return path.name if root else str(path)
+
+
+def _read(path: Path, root: Path | None, parse: Callable[[bytes], Parsed]) -> Parsed:
+    check_inside(path, root)
+    try:
+        return parse(read_bytes(path))
+    except InputError as error:
+        error.name_file(shown_name(path, root))
+        raise
+
+
+def _read_settings(path: Path, root: Path | None) -> dict[str, Any]:
+    def parse(content: bytes) -> dict[str, Any]:
+        values = parse_toml(content)
+        settings = validated(Settings, values)
+        for key in ("rules", "logo", "templates"):
+            name = getattr(settings, key)
+            if name and (key != "rules" or name.lower().endswith(".toml")):
+                values[key] = str(path.parent / name)
+        return values
+
+    return _read(path, root, parse)
+
+
+def _template_text(content: bytes) -> str:
+    return open_text(content, newline=None).read()
+
+
+def clean_picture(content: bytes) -> bytes:
+    """The logo as a small PNG of pixels only: a picture's metadata can hold user names and paths."""
+    import io
+
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "BMP"]) as picture:
+            picture.thumbnail((900, 900))
+            pixels = ImageOps.exif_transpose(picture).convert("RGBA")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise InputError(msg("The logo is not a PNG, JPEG, GIF or BMP picture."), "logo") from None
+    clean = io.BytesIO()
+    Image.frombytes("RGBA", pixels.size, pixels.tobytes()).save(clean, "PNG")
+    return clean.getvalue()

@@ -1,0 +1,59 @@
+"""Reading TOML into a model, with errors in our words."""
+
+from __future__ import annotations
+
+import difflib
+import tomllib
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from msa5.errors import InputError
+from msa5.i18n import Message, msg
+from msa5.settings.decoding import open_text
+
+
+class Strict(BaseModel):
+    """An immutable model that refuses unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+Model = TypeVar("Model", bound=Strict)
+
+
+def parse_toml(content: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(open_text(content, newline=None).read())
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        problem = msg('This is not valid TOML: {cause}. Text needs quotes, as in accept = "OK".', cause=str(error))
+        raise InputError(problem) from None
+
+
+def validated(model: type[Model], values: Mapping[str, object]) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as errors:
+        error = min(errors.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    path = [step for step in error["loc"] if isinstance(step, str)]
+    key, cause = ".".join(path), error.get("ctx", {}).get("error")
+    if error["type"] == "extra_forbidden":
+        owner: Any = model
+        for step in path[:-1]:
+            annotation = owner.model_fields[step].annotation
+            owner = getattr(annotation, "__args__", [annotation])[0]
+        raise InputError(_unknown_key(path[-1], owner.model_fields))
+    if error["type"] == "missing":
+        raise InputError(msg("The key {key} is missing.", key=key))
+    if isinstance(cause, InputError):
+        raise InputError(cause.message, cause.setting or key)
+    problem = msg("{key} cannot be {value:q}: {cause}.", key=key, value=str(error["input"]), cause=error["msg"])
+    raise InputError(problem, key)
+
+
+def _unknown_key(key: str, known: Iterable[str]) -> Message:
+    near = difflib.get_close_matches(key.lower(), known, n=1, cutoff=0.5)
+    if near:
+        return msg("The key {key:q} is unknown. Did you mean {near:q}?", key=key, near=near[0])
+    return msg("The key {key:q} is unknown. The keys are: {keys}.", key=key, keys=", ".join(known))
