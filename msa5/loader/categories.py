@@ -1,0 +1,209 @@
+"""From the labels in the cells to the study's categories, and which of them means a good part."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from msa5.errors import InputError
+from msa5.i18n import Message, msg
+from msa5.loader.cells import EMPTY, Codes, is_error, refusal
+from msa5.loader.content import MAX_GRADES
+from msa5.loader.entries import Entries
+from msa5.loader.vocabulary import meaning, word_key, words
+from msa5.settings import Settings
+from msa5.settings.values import label_key, name_key, parse_number
+from msa5.stats.counting import BLANK, Ratings
+
+MAX_CATEGORIES = 50
+
+
+@dataclass
+class Categories:
+    names: list[str]
+    position: dict[str, int]
+    """Each spelling's key, and the index of its category or BLANK."""
+    merged: list[Message] = field(default_factory=list)
+
+    def of(self, entries: Entries) -> Ratings:
+        distinct, inverse = np.unique(entries.value, return_inverse=True)
+        return np.array([self.position[label_key(text)] for text in entries.pool.texts(distinct)], np.int8)[inverse]
+
+    def find(self, label: str) -> str | None:
+        index = self.position.get(label_key(label), BLANK)
+        return None if index == BLANK else self.names[index]
+
+
+def natural_order(text: str) -> tuple[float, list[str], str]:
+    """Numbers by value, then text with its digits by value: 2 before 10, P2 before P10."""
+    number = float(text) if text.isdecimal() and len(text) < 16 else parse_number(text)
+    if number is not None:
+        return number, [], text
+    return np.inf, [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", name_key(text))], text
+
+
+def find_categories(ratings: Entries, standards: Entries, settings: Settings) -> Categories:
+    blank = {"", *map(label_key, settings.blank)}
+    declared = settings.order or settings.categories
+    in_standard, in_ratings = _spellings(standards, blank), _spellings(ratings, blank)
+    if not in_ratings:
+        raise InputError(msg("The file holds no ratings."))
+    _check_not_measured(ratings, in_ratings, settings)
+    spellings = {
+        key: in_standard.get(key, Counter()) + in_ratings.get(key, Counter()) for key in in_standard | in_ratings
+    }
+    for entries, found in ((ratings, in_ratings), (standards, in_standard)):
+        if errors := [key for key, texts in found.items() if is_error(min(texts))]:
+            raise _foreign(entries, errors, msg("This cell shows an error. Repair its formula."))
+
+    leader = {key: key for key in spellings}
+    if not (declared or settings.ordinal):
+        leader |= _synonyms({key: min(texts) for key, texts in spellings.items()}, in_standard, in_ratings)
+    if declared:
+        names = list(declared)
+        allowed = {label_key(name) for name in names}
+        key = "order" if settings.order else "categories"
+        for entries, found in ((ratings, in_ratings), (standards, in_standard)):
+            if foreign := [each for each in found if each not in allowed]:
+                raise _not_allowed(entries, foreign, found, names, key)
+    else:
+        names = sorted(
+            (_usual(in_standard.get(key) or spellings[key]) for key in set(leader.values())), key=natural_order
+        )
+        _check_against_standard(ratings, in_standard, in_ratings)
+    if len(names) > MAX_CATEGORIES:
+        raise InputError(msg("The study has {count} categories; the limit is 50.", count=len(names)), "rating_columns")
+    if settings.ordinal and not settings.order:
+        if any(parse_number(name) is None for name in names):
+            problem = msg(
+                "The grades {labels:q} are words. List them from low to high in the setting order.", labels=names
+            )
+            raise InputError(problem, "order")
+        names.sort(key=natural_order)
+
+    index = {label_key(name): position for position, name in enumerate(names)}
+    position = index | {key: index[leader[key]] for key in spellings} | dict.fromkeys(blank, BLANK)
+    variants: dict[int, set[str]] = defaultdict(set)
+    for key, texts in spellings.items():
+        variants[position[key]] |= set(texts) - {names[position[key]]}
+    merged = [merged_note(sorted(texts), names[number]) for number, texts in sorted(variants.items()) if texts]
+    return Categories(names, position, merged)
+
+
+def merged_note(spellings: list[str], name: str) -> Message:
+    return msg("{spellings:q} read as {name:q}.", spellings=spellings, name=name)
+
+
+def good_by_words(names: list[str], ordered: bool) -> list[str]:
+    """The categories whose names leave no doubt that they mean a good part."""
+    good = [name for name in names if meaning(name)]
+    if len(names) == 2 and not any(word_key(name) in words().grades for name in names):
+        for first, second in (names, names[::-1]):
+            paired = (
+                name_key(first),
+                name_key(second).replace("\N{MINUS SIGN}", "-").replace("–", "-"),
+            ) in words().pairs
+            if paired or (
+                meaning(second) is False
+                and meaning(first) is not False
+                and word_key(first) in ("g", "o", "a", "p", "c")
+            ):
+                return [first]
+    graded = any(word_key(name) in words().grades for name in names) or (ordered and len(names) > 2)
+    return [] if graded else good
+
+
+def _spellings(entries: Entries, blank: set[str]) -> dict[str, Counter[str]]:
+    distinct, counts = np.unique(entries.value, return_counts=True)
+    if len(distinct) > 100_000:  # Far past any limit; a sample is enough to say which.
+        distinct, counts = distinct[:1000], counts[:1000]
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    for text, count in zip(entries.pool.texts(distinct), counts.tolist(), strict=True):
+        if (key := label_key(text)) not in blank:
+            found[key][text] += count
+    return dict(found)
+
+
+def _usual(texts: Counter[str]) -> str:
+    """The most frequent spelling; for a number, its plain form."""
+    text = min(texts, key=lambda each: (-texts[each], each))
+    return text if parse_number(text) is None else label_key(text)
+
+
+def _sense(key: str, text: str) -> str | bool:
+    sense = meaning(text)
+    return key if sense is None else sense
+
+
+def _synonyms(texts: dict[str, str], *sources: dict[str, Counter[str]]) -> dict[str, str]:
+    """Words for good, and for bad, merge only if that leaves exactly two categories."""
+    groups: dict[str | bool, list[str]] = defaultdict(list)
+    for key, text in texts.items():
+        groups[_sense(key, text)].append(key)
+    if len(groups) != 2:
+        return {}
+
+    def weight(key: str) -> tuple[list[int], str]:
+        return [-source.get(key, Counter()).total() for source in sources], key
+
+    return {key: min(keys, key=weight) for keys in groups.values() for key in keys}
+
+
+def _check_not_measured(ratings: Entries, found: dict[str, Counter[str]], settings: Settings) -> None:
+    numbers = sum(parse_number(key) is not None for key in found)
+    if numbers > MAX_GRADES and not (settings.ordered or settings.categories):
+        problem = msg(
+            "The ratings are more than 20 different numbers, so they look like continuous measurements, which need a "
+            "variable gauge R&R study. If they are grades, set ordinal = true."
+        )
+        raise refusal(problem, [ratings.place((ratings.value != EMPTY).argmax())], "ordinal")
+    if len(found) > MAX_CATEGORIES:
+        raise InputError(msg("The ratings have more than the limit of 50 categories."), "rating_columns")
+
+
+def _check_against_standard(
+    ratings: Entries, in_standard: dict[str, Counter[str]], in_ratings: dict[str, Counter[str]]
+) -> None:
+    senses = {_sense(key, min(texts)) for key, texts in in_standard.items()}
+    if len(senses) != 2 and len(in_standard) != 2:
+        return
+    foreign = [key for key, texts in in_ratings.items() if key not in in_standard]
+    if len(senses) == 2:
+        foreign = [key for key in foreign if _sense(key, min(in_ratings[key])) not in senses]
+    elif len(senses | {_sense(key, min(texts)) for key, texts in in_ratings.items()}) == 2:
+        foreign = []  # Two spellings of good in a standard that has no bad part
+    if foreign:
+        raise _not_allowed(
+            ratings, foreign, in_ratings, [_usual(texts) for texts in in_standard.values()], "categories"
+        )
+
+
+def _not_allowed(
+    entries: Entries, foreign: list[str], found: dict[str, Counter[str]], names: list[str], key: str
+) -> InputError:
+    labels = [_usual(found[each]) for each in foreign]
+    problem = msg(
+        "{labels:q} {labels:is|are} not among the categories {names:q}. "
+        "Correct the {count:cell|cells}, or allow it with "
+        '{key} = [{all}], or mark it as not rated with blank = ["{first}"].',
+        labels=labels,
+        names=names,
+        count=sum(found[each].total() for each in foreign),
+        key=key,
+        all=", ".join(f'"{label}"' for label in (*names, *labels[:5])),
+        first=labels[0],
+    )
+    return _foreign(entries, foreign, problem, key)
+
+
+def _foreign(entries: Entries, keys: list[str], problem: Message, setting: str = "blank") -> InputError:
+    distinct: Codes = np.unique(entries.value)
+    wanted = set(keys)
+    codes = [code for code in distinct[:200_000].tolist() if label_key(entries.pool[code]) in wanted]
+    places = [entries.place(entry) for entry in np.flatnonzero(np.isin(entries.value, codes))[:50]]
+    if len(places) > 1:
+        problem = msg("{problem} Also at: {places}.", problem=problem, places=[each.address for each in places[1:4]])
+    return refusal(problem, places, setting)

@@ -1,0 +1,155 @@
+"""Which of a file's tables make up the study."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from msa5.errors import InputError
+from msa5.i18n import msg
+from msa5.loader.cells import BAD, GOOD, Sheet, refusal
+from msa5.loader.column_names import SETTING_OF, columns_named, named_columns
+from msa5.loader.tables import Table, find_tables
+from msa5.loader.vocabulary import Role
+from msa5.settings import Settings
+from msa5.settings.values import name_key
+
+
+def choose_tables(sheets: Sequence[Sheet], settings: Settings) -> list[Table]:
+    """The tables of ratings first, then those that hold only the standard."""
+    wanted = _wanted(sheets, settings)
+    found: dict[Sheet, list[Table]] = {}
+    questions: dict[Sheet, InputError] = {}
+    for sheet in sheets:
+        try:
+            found[sheet] = find_tables(sheet, settings)
+        except InputError as question:
+            found[sheet], questions[sheet] = [], question
+    rated = [sheet for sheet in wanted if sheet in questions or any(_has_ratings(table) for table in found[sheet])]
+    pieces = [sheet for sheet in rated if _is_piece(found[sheet])]
+    if not settings.sheet and not _belong_together([found[sheet] for sheet in rated]):
+        visible = [sheet for sheet in rated if not sheet.hidden] or rated
+        if len(visible) > 1 and not _belong_together([found[sheet] for sheet in visible]):
+            problem = msg(
+                'The sheets {names:q} each hold a study. Say which to read, as in sheet = "{first}".',
+                names=[sheet.name for sheet in visible],
+                first=visible[0].name,
+            )
+            raise InputError(problem, "sheet")
+        rated = visible
+    for sheet in rated:
+        if sheet in questions:
+            raise questions[sheet]
+    if not rated:
+        raise _no_ratings(wanted, found)
+    if set(rated) <= set(pieces):
+        # An appraiser's sheet that is still blank is missing data, not a sheet to ignore.
+        rated = [sheet for sheet in wanted if sheet in rated or _is_blank_piece(found[sheet])]
+        _check_unread([sheet for sheet in wanted if not found[sheet] and not sheet.hidden], found[pieces[0]])
+    tables = [table for sheet in rated for table in found[sheet] if table.ratings]
+    has_standard = any(Role.STANDARD in table.single for table in tables)
+    facts = [
+        sheet for sheet in sheets if sheet in rated or sheet in (wanted if settings.sheet else ()) or not has_standard
+    ]
+    tables += [table for sheet in facts for table in found[sheet] if not table.ratings]
+    _check_columns(tables, settings)
+    return tables
+
+
+def _wanted(sheets: Sequence[Sheet], settings: Settings) -> list[Sheet]:
+    names = {name_key(name) for name in settings.sheet}
+    if not names or sheets[0].kind != "workbook":
+        return list(sheets)
+    if unknown := names - {name_key(sheet.name) for sheet in sheets}:
+        problem = msg(
+            "There is no sheet {name:q}. The sheets are {names:q}.",
+            name=next(name for name in settings.sheet if name_key(name) in unknown),
+            names=[sheet.name for sheet in sheets],
+        )
+        raise InputError(problem, "sheet")
+    return [sheet for sheet in sheets if name_key(sheet.name) in names]
+
+
+def _has_ratings(table: Table) -> bool:
+    return bool(table.sheet.pick(table.rows, table.ratings).any())
+
+
+def _owners(tables: list[Table]) -> set[tuple[str, int | None]]:
+    """The appraisers, or the trials, that a sheet's tables belong to."""
+    owners = set()
+    for table in filter(lambda table: table.ratings, tables):
+        names = {heading.appraiser or table.appraiser for heading in table.ratings.values()}
+        if Role.APPRAISER in table.single:
+            cells = table.sheet.codes[table.rows, table.single[Role.APPRAISER]]
+            names = set(table.sheet.pool.texts(np.unique(cells))) - {""}
+        owners |= {(name_key(name), table.trial) for name in names}
+    return owners
+
+
+def _is_piece(tables: list[Table]) -> bool:
+    """One appraiser's sheet, or one trial's."""
+    owners = _owners(tables)
+    trials = {trial for _, trial in owners}
+    return len({name for name, _ in owners}) == 1 or (len(trials) == 1 and None not in trials)
+
+
+def _is_blank_piece(tables: list[Table]) -> bool:
+    return _is_piece(tables) and any(table.ratings and not table.lacks_parts for table in tables)
+
+
+def _belong_together(sheets: list[list[Table]]) -> bool:
+    owners = [owner for tables in sheets for owner in _owners(tables)]
+    named = all(name for name, _ in owners) or all(trial is not None for _, trial in owners)
+    return len(sheets) < 2 or (all(map(_is_piece, sheets)) and named and len(set(owners)) == len(owners))
+
+
+def _check_unread(sheets: list[Sheet], piece: list[Table]) -> None:
+    """Beside sheets per appraiser, one full of ratings that has no readable header is a lost appraiser."""
+    for sheet in sheets:
+        labels = sheet.pool.labels(sheet.codes[:2000, :50])
+        rated = np.isin(labels, (GOOD, BAD))
+        if rated.sum() >= max(len(piece[0].rows), 10):
+            problem = msg(
+                "This sheet holds ratings, but no header such as the other sheets have. "
+                "Add one, or name the sheets to read in the setting sheet."
+            )
+            raise refusal(problem, [sheet.place(*np.argwhere(rated)[0])], "sheet")
+
+
+def _no_ratings(sheets: list[Sheet], found: dict[Sheet, list[Table]]) -> InputError:
+    largest = max(sheets, key=lambda sheet: int(np.count_nonzero(sheet.codes)), default=None)
+    if largest is None or len(largest.codes) < 2 or any(table.ratings for each in found.values() for table in each):
+        return InputError(msg("The file holds no ratings."))
+    fullest = int(np.count_nonzero(largest.codes[:30], axis=1).argmax())
+    problem = msg(
+        "Found no ratings under the headings {headings:q}. Name the columns in the settings, as in "
+        'part_column = "{first}", appraiser_column = "…" and rating_columns = ["…"]. '
+        'If the letters look wrong, name the code page, as in encoding = "cp1250".',
+        headings=(headings := [text[:40] for text in largest.pool.texts(largest.codes[fullest, :50]) if text]),
+        first=headings[0] if headings else "…",
+    )
+    return refusal(problem, [largest.place(fullest, 0)], "rating_columns")
+
+
+def _check_columns(tables: list[Table], settings: Settings) -> None:
+    for role, name in named_columns(settings):
+        if role is not Role.OTHER and not any(columns_named(table.block, name) for table in tables):
+            problem = msg(
+                "{key} names the column {name:q}, but the headings are {headings:q}.",
+                key=SETTING_OF[role],
+                name=name,
+                headings=[each.text for each in tables[0].block.headings.values() if each.text],
+            )
+            raise InputError(problem, SETTING_OF[role])
+    for table in tables:
+        if table.ratings and table.lacks_parts:
+            unknown = [
+                each.text for column, each in table.block.headings.items() if table.role_of(column) is Role.OTHER
+            ]
+            problem = msg(
+                'No column is headed "Part". Name it in the settings, as in part_column = "{name}". '
+                'If the letters look wrong, name the code page, as in encoding = "cp1250".',
+                name=next(filter(None, unknown), "…"),
+            )
+            raise refusal(problem, [table.sheet.place(table.block.top, min(table.block.headings))], "part_column")

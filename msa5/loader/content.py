@@ -1,0 +1,95 @@
+"""What a column holds, judged by a sample of its rows."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msa5.loader.cells import BAD, EMPTY, GOOD, Codes
+from msa5.loader.locate import Block
+from msa5.loader.rows import Body, usual_labels
+from msa5.settings.values import parse_number
+
+MAX_GRADES = 20
+_SAMPLED_CELLS = 2000
+
+
+class Content:
+    def __init__(self, block: Block, part: int | None) -> None:
+        self.body, self.part = Body(block, part), part
+        self._block, self._codes, self._pool = block, block.sheet.codes, block.sheet.pool
+        self.rows = np.intersect1d(self.body.sample, self.body.plain, assume_unique=True)
+        self._cells: dict[int, Codes] = {}
+
+    def cells(self, column: int) -> Codes:
+        """A spread of the column's filled cells."""
+        if column not in self._cells:
+            cells = self._codes[self.body.sample, column]
+            if not cells.any() and self._block.headings[column].text:  # It may start further down.
+                cells = self._codes[self.body.plain, column]
+            cells = cells[cells != EMPTY]
+            # Evenly spaced cells could fall in step with the trials or appraisers, and see only one of them.
+            spread = (np.arange(_SAMPLED_CELLS) * 0.6180339887 % 1 * len(cells)).astype(np.intp)
+            self._cells[column] = cells if len(cells) <= _SAMPLED_CELLS else cells[spread]
+        return self._cells[column]
+
+    def texts(self, column: int) -> list[str]:
+        return self._pool.texts(np.unique(self.cells(column)))
+
+    def distinct(self, column: int) -> int:
+        return len(np.unique(self._pool.names(self.cells(column))))
+
+    def filled(self, column: int) -> float:
+        return np.count_nonzero(self._codes[self.rows, column]) / len(self.rows)
+
+    def starts_filled(self, column: int) -> bool:
+        return bool(self._codes[self.rows[0], column])
+
+    def own_labels(self, column: int) -> Codes:
+        return np.unique(self._pool.labels(self.cells(column)))
+
+    def labels(self, columns: list[int]) -> Codes:
+        return usual_labels(self._block.sheet, self.body.sample, columns)
+
+    def fit(self, column: int, labels: Codes) -> float:
+        """The share of the column's cells that are among the labels."""
+        cells = self.cells(column)
+        return float(np.isin(self._pool.labels(cells), labels).mean()) if len(cells) else 0.0
+
+    def says_good_or_bad(self, column: int) -> float:
+        return self.fit(column, np.array([GOOD, BAD], np.int32))
+
+    def agreement(self, column: int, other: int) -> float:
+        labels = self._pool.labels(self._block.sheet.pick(self.rows, [column, other]))
+        return float((labels[:, 0] == labels[:, 1]).mean())
+
+    def is_measured(self, column: int) -> bool:
+        """Whether it holds measurements rather than grades."""
+        numbers = [parse_number(text) for text in self.texts(column)]
+        known = [number for number in numbers if number is not None]
+        return len(known) * 2 > len(numbers) and len(known) > (5 if any(number % 1 for number in known) else MAX_GRADES)
+
+    def combinations(self, *columns: int) -> NDArray[np.int64]:
+        """How many rows share each combination of the columns' values."""
+        key = np.zeros(len(self.rows), np.int64)
+        for column in columns:
+            key = np.unique(key << 32 | self._codes[self.rows, column], return_inverse=True)[1]
+        return np.bincount(key)
+
+    def numbers_repeats(self, column: int, appraiser: int | None) -> bool:
+        """Whether the column tells the repeats of each part apart, with no more values than that takes."""
+        if self.part is None or self.distinct(column) * 3 > len(self.rows):
+            return False
+        keys = [self.part] if appraiser is None else [self.part, appraiser]
+        repeats = self.combinations(*keys)
+        if repeats.max() < 2 or len(repeats) < 3 or self.combinations(*keys, column).max() > 1:
+            return False
+        values = len(self.combinations(*keys[1:], column)) / len(self.combinations(*keys[1:]))
+        return bool(values <= repeats.max())
+
+    def varies_within_parts(self, column: int) -> bool:
+        assert self.part is not None
+        parts = len(self.combinations(self.part))
+        if self.filled(column) < 0.5:  # It may be written once for a group of rows.
+            return self.starts_filled(column) and self.distinct(column) > 1 and parts < len(self.rows)
+        return len(self.combinations(self.part, column)) > 1.5 * parts

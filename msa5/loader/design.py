@@ -1,0 +1,180 @@
+"""Joining the ratings by part, appraiser and trial into the study's design."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from msa5.errors import InputError
+from msa5.i18n import Message, msg
+from msa5.loader.categories import merged_note, natural_order
+from msa5.loader.cells import EMPTY, Codes, Index, Pool, id_text, refusal
+from msa5.loader.entries import MAX_RATINGS, Entries
+from msa5.loader.headings import MAX_TRIALS, read_heading
+from msa5.stats.counting import BLANK, Flags, Ratings
+
+MAX_APPRAISERS = 100
+
+
+@dataclass
+class Names:
+    """Parts or appraisers in their order, each in its most frequent spelling."""
+
+    pool: Pool
+    names: list[str]
+    _keys: Codes
+    merged: list[Message] = field(default_factory=list)
+
+    @classmethod
+    def among(cls, pool: Pool, codes: Codes, sort: bool) -> Names:
+        distinct, first, counts = np.unique(codes, return_index=True, return_counts=True)
+        order = np.argsort(first)
+        keys, texts = pool.names(distinct[order]).tolist(), [id_text(text) for text in pool.texts(distinct[order])]
+        names = dict(zip(keys, texts, strict=True))
+        merged = []
+        if len(names) < len(keys):
+            spellings: dict[int, Counter[str]] = defaultdict(Counter)
+            for key, text, count in zip(keys, texts, counts[order].tolist(), strict=True):
+                spellings[key][text] += count
+            names = {key: min(each, key=lambda text: (-each[text], text)) for key, each in spellings.items()}
+            merged = [
+                merged_note(sorted(set(each) - {names[key]}), names[key])
+                for key, each in spellings.items()
+                if len(each) > 1
+            ]
+        ordered = sorted(names, key=lambda key: natural_order(names[key])) if sort else list(names)
+        return cls(pool, [names[key] for key in ordered], np.array(ordered, np.int32), merged[:5])
+
+    def index(self, codes: Codes) -> Index:
+        """-1 for a name that is not among them."""
+        keys = self.pool.names(codes)
+        positions = np.full(max(keys.max(initial=0), self._keys.max(initial=0)) + 1, -1, np.intp)
+        positions[self._keys] = np.arange(len(self._keys))
+        return positions[keys]
+
+
+@dataclass
+class Design:
+    parts: Names
+    appraisers: Names
+    trials: list[tuple[int, ...]]
+    ratings: Ratings
+    notes: list[Message]
+
+
+def join(entries: Entries, values: Ratings, described_parts: Codes) -> Design:
+    """`described_parts` have a standard or a reference value, so they count even if nobody rated them."""
+    pool, rated = entries.pool, values != BLANK
+    parts = Names.among(pool, np.concatenate([entries.part[rated], described_parts]), sort=True)
+    # An empty cell in a single rating column is a planned rating; in a grid it may be an unused part of the form.
+    planned = np.array([len(table.ratings) == 1 for table in entries.tables])[entries.table]
+    active = np.isin(pool.names(entries.appraiser), pool.names(np.unique(entries.appraiser[rated | planned])))
+    part = parts.index(entries.part)
+    keep = (part >= 0) & active
+    unused = len(np.unique(entries.part[part < 0]))
+    notes = [msg("{count} unused {count:part number|part numbers} ignored.", count=unused)] if unused else []
+    entries, values, part, planned = entries.where(keep), values[keep], part[keep], planned[keep]
+
+    appraisers = Names.among(pool, entries.appraiser, sort=False)
+    if len(appraisers.names) > MAX_APPRAISERS:
+        problem = msg("The study has {count} appraisers; the limit is 100.", count=len(appraisers.names))
+        raise InputError(problem, "appraiser_column")
+    appraiser = appraisers.index(entries.appraiser)
+    trial = _trial_labels(entries, appraiser * len(parts.names) + part)
+    slots = _slots(appraiser, trial, values != BLANK, planned, len(appraisers.names))
+    if slots.max() >= MAX_TRIALS:
+        raise InputError(
+            msg("The study has more than the limit of 1,000 trials. Check the part and trial columns."), "trial_column"
+        )
+    slot = slots[appraiser, trial]
+    if (slot < 0).any():
+        notes.append(msg("Trials in which nothing was rated are ignored."))
+    used = slot >= 0
+    entries, values = entries.where(used), values[used]
+
+    shape = (len(appraisers.names), int(slots.max()) + 1, len(parts.names))
+    if np.prod(shape, dtype=float) > 10 * MAX_RATINGS:
+        problem = msg(
+            "{appraisers} appraisers, {trials} trials and {parts} parts make more than the limit of 2 million ratings.",
+            **dict(zip(("appraisers", "trials", "parts"), shape, strict=True)),
+        )
+        raise InputError(problem, "part_column")
+    cell = np.ravel_multi_index((appraiser[used], slot[used], part[used]), shape)
+    given = values != BLANK
+    _check_rated_once(entries.where(given), cell[given])
+    ratings = np.full(shape, BLANK, np.int8)
+    ratings.flat[cell[given]] = values[given]
+    trials = [tuple(sorted(row[row >= 0].tolist())) for row in slots]
+    return Design(parts, appraisers, trials, ratings, [*appraisers.merged, *parts.merged, *notes])
+
+
+def _trial_labels(entries: Entries, group: Index) -> Index:
+    """Each entry's trial as a rank among all trial labels. Without a label, the nth rating is trial n."""
+    pool, labels = entries.pool, entries.trial.copy()
+    if (unnamed := labels == EMPTY).any():
+        order = np.flatnonzero(unnamed)[np.argsort(group[unnamed], kind="stable")]
+        starts = np.flatnonzero(np.diff(group[order], prepend=-1))
+        sizes = np.diff(starts, append=len(order))
+        nth = np.minimum(np.arange(len(order)) - np.repeat(starts, sizes), MAX_TRIALS)
+        labels[order] = pool.add(map(str, range(1, int(nth.max()) + 2)))[nth]
+        _check_not_side_by_side(entries, order, starts, sizes)
+    distinct, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    if len(distinct) > MAX_TRIALS * MAX_APPRAISERS:
+        raise InputError(
+            msg("The study has more than the limit of 1,000 trials. Check the part and trial columns."), "trial_column"
+        )
+    texts = [id_text(text) for text in pool.texts(distinct)]
+    numbers = [read_heading(text).trial for text in texts]
+    by_number = (
+        all(number is not None for number in numbers) and len({read_heading(text).appraiser for text in texts}) == 1
+    )
+    if by_number:
+        return np.unique(numbers, return_inverse=True)[1][inverse]  # type: ignore[call-overload, no-any-return]
+    numbered = any(map(str.isdigit, "".join(texts)))
+    return Names.among(pool, distinct[np.argsort(first)], sort=numbered).index(distinct)[inverse]
+
+
+def _check_not_side_by_side(entries: Entries, order: Index, starts: Index, sizes: Index) -> None:
+    """A second set of columns for the same parts and appraisers could be more trials or another study."""
+    tables = entries.table[order]
+    for position in np.flatnonzero(tables != np.repeat(tables[starts], sizes))[:1]:
+        first, second = order[position - 1], order[position]
+        one, other = (entries.tables[entries.table[entry]] for entry in (first, second))
+        if one.sheet is not other.sheet or one.block.top == other.block.top:
+            problem = msg(
+                "This table and the one at {other} rate the same parts, so they could be two trials or two studies. "
+                "Number the trials, or delete one table.",
+                other=entries.place(first).address,
+            )
+            raise refusal(problem, [entries.place(second), entries.place(first)], "rating_columns")
+
+
+def _slots(appraiser: Index, trial: Index, rated: Flags, planned: Flags, appraisers: int) -> Index:
+    """For each appraiser and trial label, the trial's number from 0, or -1 if it was not held."""
+    held = np.zeros((appraisers, trial.max() + 1), bool)
+    expected = held.copy()
+    held[appraiser[rated], trial[rated]] = True
+    expected[appraiser[planned], trial[planned]] = True
+    anyone = held.any(axis=0)
+    held |= expected & (anyone | ~(expected & anyone).any(axis=1, keepdims=True))
+    shared = held.any(axis=0)
+    # If one appraiser has every label, the labels mean the same for all. If not, each counts their own.
+    numbers = shared.cumsum() if (held == shared).all(axis=1).any() else held.cumsum(axis=1)
+    return np.where(held, numbers - 1, -1)
+
+
+def _check_rated_once(entries: Entries, cell: Index) -> None:
+    order = np.argsort(cell, kind="stable")
+    repeats = np.flatnonzero(np.diff(cell[order]) == 0)
+    if len(repeats):
+        at = repeats[order[repeats + 1].argmin()]
+        first, second = order[at], order[at + 1]
+        problem = msg(
+            "Part {part} was already rated by {appraiser} in this trial, at {other}. Delete one, or correct its trial.",
+            part=entries.pool[entries.part[second]],
+            appraiser=entries.pool[entries.appraiser[second]],
+            other=entries.place(first).address,
+        )
+        raise refusal(problem, [entries.place(second), entries.place(first)])

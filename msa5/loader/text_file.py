@@ -1,0 +1,94 @@
+"""CSV, TSV and TXT files as cells."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator
+from io import TextIOWrapper
+from itertools import chain, islice
+
+import numpy as np
+
+from msa5.errors import InputError
+from msa5.i18n import msg
+from msa5.loader.cells import MAX_CELLS, Codes, Pool, Sheet, too_many_cells
+from msa5.settings.decoding import open_text
+
+MAX_LINES = 4_200_000  # Room for an empty line after each of 2 million ratings
+_SEPARATORS = [",", ";", "\t", "|"]
+_CHUNK = 500  # Rows at a time: few enough that the garbage collector never finds many alive
+
+
+def read_text_file(content: bytes, encoding: str) -> tuple[Sheet, str, str]:
+    """The cells, the encoding and the separator."""
+    stream = open_text(content, encoding)
+    try:
+        separator, declared = _separator(stream)
+        pool = Pool()
+        codes, lines = _grid(stream, separator, pool)
+    except UnicodeError:
+        problem = msg(
+            'The file is not text in {encoding}. Name its code page, as in encoding = "cp1250".',
+            encoding=stream.encoding,
+        )
+        raise InputError(problem, "encoding") from None
+    if declared:
+        codes[0] = 0
+    sheet = Sheet("", "text", pool, codes, lines.astype(np.intp), np.arange(codes.shape[1]))
+    return sheet.compact(), "ascii" if content.isascii() and not encoding else stream.encoding, separator
+
+
+def _separator(stream: TextIOWrapper) -> tuple[str, bool]:
+    """The separator, and whether Excel's "sep=" line declares it."""
+    start = stream.read(30_000).lstrip("\ufeff").replace("\0", "")
+    stream.seek(0)
+    if declared := re.match(r'"?sep=([^\w\r\n"])', start, re.IGNORECASE):
+        return declared[1], True
+    import clevercsv
+
+    lines = start.splitlines()
+    sample = "\n".join(
+        line[:3000] for line in lines[: min(100, len(lines) - (len(start) > 29_000)) or 1] if line.strip()
+    )
+    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
+    if dialect is None:
+        raise InputError(msg("The separator of the columns is unclear. Add a first line such as sep=; to name it."))
+    return dialect.delimiter or ",", False
+
+
+def _grid(stream: TextIOWrapper, separator: str, pool: Pool) -> tuple[Codes, Codes]:
+    # A lenient reader would let one stray quote swallow the lines after it.
+    reader = csv.reader(_lines(stream), delimiter=separator, skipinitialspace=True, strict=True)
+    codes: list[Codes] = []
+    widths: list[int] = []
+    ends = [0]
+    width = 0
+
+    def rows() -> Iterator[list[str]]:
+        for row in reader:
+            ends.append(reader.line_num)
+            yield row
+
+    try:
+        source = rows()
+        while chunk := list(islice(source, _CHUNK)):
+            widths += map(len, chunk)
+            width = max(width, *widths[-len(chunk) :])
+            if len(widths) > MAX_LINES or len(widths) * width > MAX_CELLS:
+                raise too_many_cells()
+            codes.append(pool.add(chain.from_iterable(chunk)))
+    except csv.Error:
+        problem = msg("line {row}: A quotation mark is not closed where its cell ends.", row=ends[-1] + 1)
+        raise InputError(problem) from None
+    grid = np.zeros((len(widths), width), np.int32)
+    grid[np.arange(width) < np.array(widths)[:, None]] = np.concatenate(codes)
+    return grid, np.array(ends[:-1], np.int32)
+
+
+def _lines(stream: TextIOWrapper) -> Iterator[str]:
+    while lines := stream.readlines(100_000):
+        if max(map(len, lines)) > 5_000_000:
+            raise too_many_cells()
+        for line in lines:
+            yield line.rstrip(" \r\n") + "\n" if '" ' in line else line

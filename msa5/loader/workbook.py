@@ -1,0 +1,109 @@
+"""xlsx, xlsm, xls and ods workbooks as cells."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from collections.abc import Sequence
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
+
+import numpy as np
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from msa5.errors import InputError
+from msa5.i18n import msg
+from msa5.loader.cells import Codes, Pool, Sheet
+from msa5.loader.extent import Extent, Merge, measure
+from msa5.settings.values import as_text, name_key
+
+_ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = ("EncryptedPackage".encode("utf-16-le"), b"encrypted-package")
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    ExpatError,
+    LookupError,
+    ValueError,
+    EOFError,
+    RuntimeError,
+    OSError,
+)
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _COMPOUND))
+
+
+def read_workbook(content: bytes, wanted: Sequence[str] = ()) -> list[Sheet]:
+    """Every worksheet. One that is too large is refused, unless `wanted` names other sheets only."""
+    try:
+        return _read(content, {name_key(name) for name in wanted})
+    except InputError:
+        raise
+    except BaseException as error:
+        # A panic in calamine's Rust arrives as a BaseException that cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
+        if isinstance(error, PasswordError) or any(mark in content for mark in _ENCRYPTED) or _is_locked_ods(content):
+            raise InputError(msg("The workbook has a password. Save a copy without one.")) from None
+        raise InputError(msg("The file is damaged or is not a workbook. Save it again as xlsx or CSV.")) from None
+
+
+def _is_locked_ods(content: bytes) -> bool:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open("META-INF/manifest.xml") as manifest:
+            return b"encryption-data" in manifest.read(100_000)
+    except _DAMAGE:
+        return False
+
+
+def _read(content: bytes, wanted: set[str]) -> list[Sheet]:
+    extents, open_document = measure(content) if content.startswith(_ZIP) else ({}, False)
+    area = 0
+    for name, extent in extents.items():
+        if open_document or not wanted or name_key(name) in wanted:
+            extent.check(name, area)
+            area += extent.area
+    pool, sheets = Pool(), []
+    with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+        for about in workbook.sheets_metadata:
+            extent = extents.get(about.name, Extent())
+            unwanted = wanted and name_key(about.name) not in wanted
+            if about.typ != SheetTypeEnum.WorkSheet or (unwanted and extent.area > 1_000_000):
+                continue
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not open_document)
+            codes = _codes(sheet, pool, extent.merges if open_document else sheet.merged_cell_ranges)
+            rows, columns = (np.arange(size) for size in codes.shape)
+            hidden = about.visible != SheetVisibleEnum.Visible
+            sheets.append(Sheet(about.name, "workbook", pool, codes, rows, columns, hidden).compact())
+    return sheets
+
+
+def _codes(sheet: CalamineSheet, pool: Pool, merges: list[Merge]) -> Codes:
+    if sheet.end is None:
+        return np.zeros((0, 0), np.int32)
+    Extent(sheet.end, sheet.end).check(sheet.name)
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    texts = (cell if type(cell) is str else _text(cell) for row in rows for cell in row)
+    codes = pool.add(texts).reshape(len(rows), -1)
+    # Cells merged sideways are left as CSV leaves them: some forms draw every column two cells wide.
+    for (top, left), (bottom, _) in merges:
+        if top < len(codes) and left < codes.shape[1]:
+            codes[top : bottom + 1, left] = codes[top, left]
+    return codes
+
+
+def _text(cell: object) -> str:
+    return cell.value if isinstance(cell, CellError) else as_text(cell)
