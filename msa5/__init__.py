@@ -1,0 +1,48 @@
+"""Attribute agreement analysis (MSA Type 5): from a study file to an audit report.
+
+The names below load on first use, so that the command starts at once.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from msa5.errors import CrossCheckError, InputError, Msa5Error, OutputError
+from msa5.version import __version__
+
+if TYPE_CHECKING:
+    from msa5.analysis import analyze
+    from msa5.analysis.model import Comparison, Verdict
+    from msa5.analysis.result import Result
+    from msa5.analysis.two_raters import cohen_kappa
+    from msa5.loader import load_study
+    from msa5.report.output import write_report
+    from msa5.stats.figures import Undefined
+    from msa5.study import Study
+
+_HOMES = {
+    "Comparison": "analysis.model",
+    "Result": "analysis.result",
+    "Study": "study",
+    "Undefined": "stats.figures",
+    "Verdict": "analysis.model",
+    "analyze": "analysis",
+    "cohen_kappa": "analysis.two_raters",
+    "load_study": "loader",
+    "write_report": "report.output",
+}
+__all__ = [
+    "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Result", "Study", "Undefined",
+    "Verdict", "__version__", "analyze", "cohen_kappa", "load_study", "write_report",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'msa5' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"msa5.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Showing results: one table model and one set of charts for PDF, HTML, Excel, terminal and browser."""

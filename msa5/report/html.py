@@ -1,0 +1,172 @@
+"""Filling the templates. The same HTML becomes the PDF, the stand-alone file and the browser's tables."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from msa5.analysis.result import Result
+from msa5.analysis.wording import VERDICTS
+from msa5.errors import InputError
+from msa5.files import shipped_folder
+from msa5.i18n import Language, Message, msg
+from msa5.report import model
+from msa5.report.layout import Laid, fits, lay_out
+from msa5.report.sections import document_sections, summary
+from msa5.report.sections.method import LONGEST_NAME
+from msa5.settings import Settings
+from msa5.study import Branding
+from msa5.version import __version__
+
+TEMPLATES = shipped_folder("templates")
+BLOCKS = tuple(sorted(path.name for path in (TEMPLATES / "blocks").glob("*.html")))
+
+
+@dataclass(frozen=True)
+class Writer:
+    """What templates use to turn the table model into text. `spelled` are characters that no font has."""
+
+    language: Language
+    for_pdf: bool = False
+    spelled: str = ""
+
+    def __call__(self, template: str, /, **parameters: object) -> str:
+        return self.say(Message(template, tuple(parameters.items())))
+
+    def say(self, item: object) -> str:
+        return spell_out(model.cell_text(item, self.language), self.spelled)
+
+    def lay(self, table: model.Table, across: int = 1) -> Laid:
+        return lay_out(table, self.say, across, self.for_pdf)
+
+    def fits(self, grid: model.Grid) -> bool:
+        return all(fits(table, self.say, grid.across) for table in grid.tables)
+
+    def picture(self, chart: model.Chart) -> str:
+        return data_url("image/svg+xml", spell_out(chart.draw(self.language), self.spelled).encode())
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What surrounds the content of a document or of one study in it: letterhead, running lines, own blocks."""
+
+    settings: Settings
+    branding: Branding
+    title: Message
+    subtitle: object
+    running: object
+    write: Writer
+
+    @property
+    def footer(self) -> str:
+        settings = self.settings
+        form = settings.form_number and msg("Form {number}", number=settings.form_number)
+        return " · ".join(
+            self.write.say(each) for each in (settings.organization[:50], form, f"msa5 {__version__}") if each
+        )
+
+    def block(self, name: str, **context: object) -> Markup:
+        """One of the blocks that a user's template folder may replace."""
+        if unknown := sorted(set(self.branding.templates) - set(BLOCKS)):
+            raise InputError(
+                msg("The template {name:q} is no block. The blocks are {names}.", name=unknown[0], names=list(BLOCKS)),
+                "templates",
+            )
+        logo = self.branding.logo
+        context |= {
+            "_": self.write,
+            "say": self.write.say,
+            "title": self.write.say(self.title),
+            "subtitle": self.write.say(self.subtitle),
+            "settings": {
+                key: spell_out(value, self.write.spelled) if isinstance(value, str) else value
+                for key, value in self.settings
+                if key not in ("rules", "logo", "templates")
+            },
+            "logo": logo and data_url("image/png", logo),
+        }
+        if (own := self.branding.templates.get(name)) is None:
+            return Markup(environment().get_template(f"blocks/{name}").render(context))
+        try:
+            return Markup(spell_out(_own_template(own).render(context), self.write.spelled))
+        except (jinja2.TemplateError, TypeError, ArithmeticError, LookupError) as error:
+            line = getattr(error, "lineno", None)
+            cause = msg("line {row}: {cause}", row=line, cause=str(error)) if line else str(error)
+            raise InputError(
+                msg("The template {name:q} has a fault: {cause}", name=name, cause=cause), "templates"
+            ) from None
+
+
+def spell_out(text: str, characters: str) -> str:
+    return re.sub(f"[{re.escape(characters)}]", lambda match: f"[U+{ord(match[0]):04X}]", text) if characters else text
+
+
+def data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+@cache
+def environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    kinds: dict[str, type] = {"table": model.Table, "grid": model.Grid, "chart": model.Chart}
+    templates.tests |= {name: _is(kind) for name, kind in kinds.items()}
+    templates.globals |= {"SYMBOLS": model.SYMBOLS, "VERDICTS": VERDICTS}
+    return templates
+
+
+def _is(kind: type) -> Callable[[object], bool]:
+    return lambda item: isinstance(item, kind)
+
+
+@lru_cache(maxsize=32)
+def _own_template(source: str) -> jinja2.Template:
+    return ImmutableSandboxedEnvironment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
+
+
+def study_context(result: Result, for_pdf: bool = False, spelled: str = "") -> dict[str, Any]:
+    study, settings = result.study, result.study.settings
+    write = Writer(Language(settings.language, model.shortened(study.appraisers, LONGEST_NAME)), for_pdf, spelled)
+    about = (
+        settings.gauge_id or settings.gauge_name or study.source.name,
+        settings.characteristic,
+        settings.date,
+        settings.report_number,
+    )
+    running = " · ".join(write.say(each)[:40] for each in about if each)
+    return {
+        "frame": Frame(settings, study.branding, summary.TITLE, summary.SUBTITLE, running, write),
+        "fields": summary.header_fields(study),
+        "notes": summary.notes_on_page_one(study),
+        "judgement": result.judgement,
+        "reason": Language(settings.language).say(result.judgement.reason),
+        "scorecard": summary.scorecard(result, abridged=True),
+        "roomy": summary.is_roomy(result),
+        "chart": summary.kappa_chart(result),
+        "findings": result.findings[: summary.FINDINGS_ON_PAGE_ONE],
+        "sections": document_sections(result),
+    }
+
+
+def render(template: str, frame: Frame, **context: object) -> str:
+    """A whole page. For a PDF the style sheet is left out, since the renderer keeps it parsed."""
+    return environment().get_template(template).render(frame=frame, _=frame.write, **context)
+
+
+def report_html(result: Result, for_pdf: bool = False, spelled: str = "") -> str:
+    context = study_context(result, for_pdf, spelled)
+    return render("report.html", context["frame"], study=context)

@@ -1,0 +1,95 @@
+"""Writing a report in the format that its file name asks for."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msa5.analysis.result import Result
+from msa5.errors import InputError, Msa5Error, OutputError
+from msa5.files import write_whole
+from msa5.i18n import msg
+from msa5.report.attachments import pack
+from msa5.report.html import BLOCKS, environment, report_html
+from msa5.report.pdf import engine, make_pdf
+from msa5.report.signing import SigningKey
+from msa5.report.workbook import RESULTS_MARK, mark_of, report_workbook
+
+FORMATS = (".pdf", ".html", ".xlsx")
+
+
+def write_report(
+    result: Result, path: str | os.PathLike[str], *, sign: str | os.PathLike[str] | None = None, password: str = ""
+) -> Path:
+    """Write the audit report as PDF/A-3a, one HTML file or a workbook, by the ending of `path`.
+
+    `sign` names a PKCS#12 file to sign a PDF with, and `password` opens it. The file is written whole or
+    not at all, never over an input, and never over a signed PDF.
+    """
+    save_report(result, Path(path), SigningKey.from_file(Path(sign), password) if sign else None)
+    return Path(path)
+
+
+def check_format(path: Path, allowed: Iterable[str] = FORMATS, signing: bool = False) -> str:
+    allowed = (".pdf",) if signing else tuple(allowed)
+    if path.suffix.lower() not in allowed:
+        raise InputError(msg("The name {file} must end in {endings}.", file=path, endings=" / ".join(allowed)))
+    return path.suffix.lower()
+
+
+def prepare(path: Path, signing: bool = False) -> None:
+    """Check the name of an output, and load now what writing it will need."""
+    suffix = check_format(path, signing=signing)
+    if suffix != ".xlsx":
+        importlib.import_module("msa5.report.charts")
+        for template in (
+            "report.html",
+            "base.html",
+            "study.html",
+            "parts.html",
+            *(f"blocks/{name}" for name in BLOCKS),
+        ):
+            environment().get_template(template)
+    if suffix == ".pdf":
+        with suppress(OutputError):  # A fault in the study is worth knowing first.
+            engine()
+
+
+def save_report(result: Result, path: Path, key: SigningKey | None = None) -> None:
+    try:
+        content = report_bytes(result, check_format(path, signing=key is not None))
+        save(path, key.sign(content) if key else content, result.study.source.inputs)
+    except Msa5Error as error:
+        error.language = result.study.settings.language
+        raise
+
+
+def report_bytes(result: Result, suffix: str) -> bytes:
+    if suffix == ".pdf":
+        return make_pdf(lambda spelled: (report_html(result, True, spelled), pack(result, spelled)))
+    return report_workbook(result) if suffix == ".xlsx" else report_html(result).encode()
+
+
+def save(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
+    """As `write_whole`; and a workbook that is not an earlier result may be somebody's study, so it stays."""
+    try:
+        foreign = (
+            path.suffix.lower() == ".xlsx"
+            and path.is_file()
+            and path.stat().st_size > 0
+            and mark_of(path.read_bytes()) != RESULTS_MARK
+        )
+    except OSError:
+        foreign = True
+    if foreign:
+        raise OutputError(
+            msg(
+                "{file} is not an earlier result of msa5 and may be an input, so it is not overwritten. "
+                "Choose another name.",
+                file=path,
+            )
+        )
+    write_whole(path, content, inputs)

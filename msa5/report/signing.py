@@ -1,0 +1,97 @@
+"""Signing a PDF with a PKCS#12 key, and reading signatures. Both need pyHanko, the `sign` extra."""
+
+from __future__ import annotations
+
+import importlib.util
+import io
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from msa5.errors import InputError, OutputError
+from msa5.files import read_bytes
+from msa5.i18n import msg
+
+NOT_INSTALLED = msg('Signatures need pyHanko. Install msa5 with its extra: pip install ".[sign]"')
+
+
+@dataclass(frozen=True)
+class SigningKey:
+    """The content of a PKCS#12 file, and its password."""
+
+    content: bytes = field(repr=False)
+    password: str = field(default="", repr=False)
+    path: Path | None = None
+
+    @classmethod
+    def from_file(cls, path: Path, password: str) -> SigningKey:
+        try:
+            key = cls(read_bytes(path), password, path)
+            key.signer()
+        except InputError as error:
+            error.name_file(path.name)
+            raise
+        return key
+
+    def signer(self) -> Any:
+        if not is_installed():
+            raise OutputError(NOT_INSTALLED)
+        from pyhanko.sign import signers
+
+        try:
+            return signers.SimpleSigner.load_pkcs12_data(
+                self.content, other_certs=[], passphrase=self.password.encode() or None
+            )
+        except (ValueError, TypeError, AttributeError):
+            raise InputError(
+                msg("The password is wrong, or this is not a PKCS#12 file with a key and its certificate.")
+            ) from None
+
+    def sign(self, pdf: bytes) -> bytes:
+        """An invisible PAdES signature, which keeps the file PDF/A. No time server is asked."""
+        signer = self.signer()
+        from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
+        from pyhanko.sign import fields, signers
+
+        about = signers.PdfSignatureMetadata(field_name="Signature", subfilter=fields.SigSeedSubFilter.PADES)
+        signed: Any = signers.sign_pdf(IncrementalPdfFileWriter(io.BytesIO(pdf)), about, signer)
+        return bytes(signed.getvalue())
+
+
+@dataclass(frozen=True)
+class Signature:
+    signer: str
+    fingerprint: str
+    intact: bool
+    """It matches the bytes that it signed, and the document has not changed since, except for more signatures."""
+
+
+def is_installed() -> bool:
+    return importlib.util.find_spec("pyhanko") is not None
+
+
+def read_signatures(pdf: bytes) -> list[Signature]:
+    """Whether the signer is who the certificate says is not judged: that needs the reader's own trust list."""
+    from pyhanko.pdf_utils.reader import PdfFileReader
+    from pyhanko.sign.diff_analysis import ModificationLevel
+    from pyhanko.sign.validation import validate_pdf_signature
+    from pyhanko_certvalidator import ValidationContext
+
+    for name in ("pyhanko", "pyhanko_certvalidator"):
+        logging.getLogger(name).addHandler(logging.NullHandler())  # They log an untrusted certificate with a traceback.
+    found = []
+    for signature in PdfFileReader(io.BytesIO(pdf), strict=False).embedded_regular_signatures:
+        status = validate_pdf_signature(signature, ValidationContext(trust_roots=[], allow_fetching=False))
+        unchanged = (
+            status.modification_level is not None and status.modification_level <= ModificationLevel.FORM_FILLING
+        )
+        certificate = status.signing_cert
+        found.append(
+            Signature(
+                certificate.subject.human_friendly,
+                certificate.sha256.hex(),
+                status.intact and status.valid and unchanged,
+            )
+        )
+    return found

@@ -1,0 +1,35 @@
+"""Every text that is marked for translation. To list those that a catalogue lacks: python tests/messages.py de"""
+
+import ast
+import sys
+from pathlib import Path
+
+import jinja2
+from babel.messages.pofile import read_po
+
+ROOT = Path(__file__).parent.parent
+
+
+def marked():
+    found = []
+    for path in sorted((ROOT / "msa5").rglob("*.py")):
+        calls = [node for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(node, ast.Call)]
+        found += [
+            call.args[0].value
+            for call in sorted(calls, key=lambda call: call.lineno)
+            if getattr(call.func, "id", "") == "msg"
+        ]
+    for path in sorted((ROOT / "templates").rglob("*.html")):
+        calls = jinja2.Environment().parse(path.read_text(encoding="utf-8")).find_all(jinja2.nodes.Call)
+        found += [call.args[0].value for call in calls if getattr(call.node, "name", "") == "_"]
+    return list(dict.fromkeys(found))
+
+
+def catalogue(code):
+    with (ROOT / "msa5" / "locale" / f"{code}.po").open("rb") as file:
+        return {entry.id: entry.string for entry in read_po(file) if entry.id}
+
+
+if __name__ == "__main__":
+    known = catalogue(sys.argv[1])
+    print(*(repr(text) for text in marked() if not known.get(text)), sep="\n")
