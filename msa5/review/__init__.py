@@ -1,0 +1,1 @@
+"""A folder of studies over time: the monthly review and the PPAP package."""

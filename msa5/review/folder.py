@@ -1,0 +1,89 @@
+"""Which files in a folder tree are studies."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msa5.analysis.results_table import Row
+from msa5.errors import InputError
+from msa5.files import MAX_BYTES
+from msa5.i18n import msg
+from msa5.loader import SUFFIXES
+from msa5.loader.vocabulary import word_key, words
+from msa5.report.workbook import RESULTS_MARK, mark_of
+
+REVIEW_COLUMNS = (
+    "gauge_id",
+    "characteristic",
+    "date",
+    "verdict",
+    "previous_verdict",
+    "due",
+    "status",
+    "file",
+    "gauge_name",
+    "part_number",
+    "reason",
+)
+_OWN_HEADERS = tuple(",".join(columns[:8]).encode() for columns in (Row._fields, REVIEW_COLUMNS))
+_NOT_STUDIES = {"readme", "liesmich"}
+
+
+def is_gauge_list(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and word_key(path.stem) in words().gauge_lists
+
+
+def find_studies(folder: Path, left_out: Collection[Path] = ()) -> list[Path]:
+    """Not studies: hidden files, Excel's lock files, gauge lists, read-me files and msa5's own results."""
+    if not folder.is_dir():
+        raise InputError(msg("{file} is not a folder.", file=folder))
+    skipped = {path.resolve() for path in left_out}
+    found = []
+
+    def closed(error: OSError) -> None:
+        found.append(Path(error.filename))  # It is then listed as unreadable, not passed over.
+
+    seen = set()
+    for directory, folders, names in os.walk(folder, onerror=closed, followlinks=True):
+        here = Path(directory)
+        seen.add(here.resolve())
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith((".", "__MACOSX")) and (here / name).resolve() not in skipped | seen
+        )
+        for path in (here / name for name in sorted(names) if not name.startswith((".", "~$"))):
+            if path.suffix.lower() in SUFFIXES and path.stem.lower() not in _NOT_STUDIES and not is_gauge_list(path):
+                found += [] if path.resolve() in skipped or _is_own_result(path) else [path]
+    return found
+
+
+def _is_own_result(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= MAX_BYTES:
+            if path.suffix.lower() == ".xlsx":
+                return mark_of(path.read_bytes()) == RESULTS_MARK
+            with path.open("rb") as file:
+                # Windows PowerShell writes redirected output as UTF-16.
+                return file.read(400).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").startswith(_OWN_HEADERS)
+    return False
+
+
+def report_names(studies: Sequence[Path], suffix: str = ".pdf") -> list[Path]:
+    """Each study's path with another ending. Names that would meet, even on Windows, are kept apart."""
+    stems = Counter(str(path.with_suffix("")).casefold() for path in studies)
+    names: list[Path] = []
+    taken: set[str] = set()
+    for path in studies:
+        stem = path.stem if stems[str(path.with_suffix("")).casefold()] == 1 else path.name
+        name, number = path.with_name(stem + suffix), 1
+        while str(name).casefold() in taken:
+            number += 1
+            name = path.with_name(f"{stem}-{number}{suffix}")
+        taken.add(str(name).casefold())
+        names.append(name)
+    return names

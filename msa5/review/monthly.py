@@ -1,0 +1,175 @@
+"""Running the monthly review of a folder, and writing its files."""
+
+from __future__ import annotations
+
+import datetime as dt
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from msa5.analysis.results_table import as_csv
+from msa5.errors import InputError
+from msa5.files import make_folder, remove_drafts, write_whole
+from msa5.i18n import Language, Text, msg
+from msa5.report.document import Document
+from msa5.report.model import Section
+from msa5.report.output import save
+from msa5.report.pdf import make_pdf
+from msa5.report.workbook import workbook
+from msa5.review import pages
+from msa5.review.batch import Job, Progress, product_digest, run_jobs
+from msa5.review.folder import REVIEW_COLUMNS, find_studies, report_names
+from msa5.review.gauge_list import gauge_lists, read_gauge_list
+from msa5.review.standing import Standing, end_of_month, standings
+from msa5.settings import Settings
+from msa5.settings.sources import Sources
+from msa5.study import Branding
+
+TITLE = msg("Monthly MSA review")
+_CACHE = ".msa5-cache"
+
+
+@dataclass(frozen=True)
+class Review:
+    """`problems` are the files that could not be read, and the reports that could not be written."""
+
+    end: dt.date
+    now: list[Standing]
+    before: list[Standing]
+    studies: int
+    problems: list[str]
+    settings: Settings
+    branding: Branding
+    inputs: tuple[Path, ...]
+
+    @property
+    def language(self) -> Language:
+        return Language(self.settings.language)
+
+
+def run_review(
+    folder: Path,
+    end: dt.date,
+    out: Path,
+    options: Mapping[str, Any],
+    progress: Progress,
+    *,
+    gauges: Path | None = None,
+    summary_only: bool = False,
+    root: Path | None = None,
+) -> Review:
+    """Analyse what has changed since the last run into `out`, with a report per study unless `summary_only`."""
+    lists = gauge_lists(folder, gauges)
+    paths = find_studies(folder, lists)
+    listed = [gauge for path in lists for gauge in read_gauge_list(path, root)]
+    if not paths and not listed:
+        raise InputError(msg("The folder {file} holds no study.", file=folder))
+    sources = Sources.around(folder, options, root)
+    settings, branding = sources.settings(), Branding(sources.logo(), sources.templates())
+    sources.rules()
+    make_folder(out / _CACHE)
+    remove_drafts(out)
+    names = [path.relative_to(folder) for path in paths]
+    reports = [Path("studies") / name for name in report_names(names)]
+    jobs = [
+        Job(
+            path,
+            shown(name),
+            options,
+            settings.language,
+            None if summary_only else out / report,
+            end,
+            out / _CACHE,
+            root,
+        )
+        for path, name, report in zip(paths, names, reports, strict=True)
+    ]
+    summaries, problems = [], []
+    for job, report, outcome in zip(jobs, reports, run_jobs(jobs, progress), strict=True):
+        summary = outcome.summary
+        if (summary.date or end) <= end:
+            linked = job.wants_report(summary) and not outcome.error
+            summaries.append(summary.model_copy(update={"report": report.as_posix()}) if linked else summary)
+            problems += (
+                [
+                    f"{Path(job.name).parent.as_posix()}/{outcome.error}".removeprefix("./")
+                    if not summary.verdict
+                    else outcome.error
+                ]
+                if outcome.error
+                else []
+            )
+    now, before = (standings(summaries, listed, day) for day in (end, end_of_month(end, -1)))
+    return Review(end, now, before, len(summaries), problems, settings, branding, (*paths, *lists, *sources.inputs()))
+
+
+def shown(name: Path) -> str:
+    """A file name as text, even if its bytes are not."""
+    return name.as_posix().encode(errors="replace").decode()
+
+
+def review_document(review: Review, abridged: bool = True) -> Document:
+    settings, now = review.settings, review.now
+    fields: list[tuple[Text, object]] = [
+        (msg("Organisation"), settings.organization),
+        (msg("Site"), settings.site),
+        (msg("State as of"), review.end),
+        (msg("Studies read"), review.studies),
+    ]
+    opening = [pages.counts_table(now), *pages.changes(now, review.before, abridged), pages.actions(now)]
+    sections = [Section(msg("Gauges"), [pages.gauges_table(now)]), pages.qualification(now, review.language, abridged)]
+    sections += (
+        [pages.trends(now, review.end), pages.decisions()]
+        if abridged
+        else [Section(msg("All studies"), [pages.history_table(now)])]
+    )
+    return Document(TITLE, f"{review.end:%Y-%m}", settings, fields, None, opening, sections, branding=review.branding)
+
+
+def review_csv(review: Review) -> bytes:
+    def row(each: Standing) -> list[object]:
+        date, file, part, reason = (
+            getattr(each.latest, key, None) for key in ("date", "file", "part_number", "reason")
+        )
+        return [
+            each.gauge_id,
+            each.characteristic,
+            date,
+            each.verdict,
+            each.previous_verdict,
+            each.due,
+            each.status,
+            file,
+            each.gauge_name,
+            part,
+            reason,
+        ]
+
+    return as_csv(REVIEW_COLUMNS, map(row, review.now)).encode()
+
+
+def review_workbook(review: Review) -> bytes:
+    return workbook(review_document(review, abridged=False).all_sections(), review.language)
+
+
+def review_pdf(review: Review) -> bytes:
+    document = review_document(review)
+    return make_pdf(lambda spelled: (document.html(True, spelled), {}))
+
+
+def write_review(review: Review, out: Path) -> None:
+    """review.csv, review.xlsx and review.pdf. One that would come out the same is left as it is."""
+    content = ascii(
+        (review.end, review.now, review.before, review.studies, review.settings, review.branding, product_digest())
+    ).encode()
+    for name, make in (("review.csv", review_csv), ("review.xlsx", review_workbook), ("review.pdf", review_pdf)):
+        path, stamp = out / name, out / _CACHE / f"{name}.sha256"
+        with suppress(OSError):
+            if stamp.read_bytes() == hashlib.sha256(content + path.read_bytes()).digest():
+                continue
+        made = make(review)
+        save(path, made, review.inputs)
+        write_whole(stamp, hashlib.sha256(content + made).digest())

@@ -1,0 +1,155 @@
+"""Where each gauge stands at the end of a month."""
+
+from __future__ import annotations
+
+import calendar
+import datetime as dt
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from msa5.analysis.model import Verdict
+from msa5.errors import InputError
+from msa5.i18n import msg
+from msa5.review.gauge_list import ListedGauge
+from msa5.review.summary import Summary
+from msa5.settings.values import name_key
+
+
+class Status(StrEnum):
+    CURRENT = auto()
+    DUE = auto()
+    OVERDUE = auto()
+    NEVER_STUDIED = auto()
+    UNDATED = auto()
+    UNREADABLE = auto()
+
+
+# What calls for action, worst first.
+_URGENCY = (
+    Verdict.UNACCEPTABLE,
+    Status.UNREADABLE,
+    Verdict.INCOMPLETE,
+    Status.NEVER_STUDIED,
+    Status.OVERDUE,
+    Verdict.MARGINAL,
+    Status.UNDATED,
+    Status.DUE,
+)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One gauge and characteristic. `history` holds its studies, oldest first."""
+
+    gauge_id: str
+    gauge_name: str
+    characteristic: str
+    status: Status
+    history: tuple[Summary, ...] = ()
+    due: dt.date | None = None
+
+    @property
+    def latest(self) -> Summary | None:
+        return self.history[-1] if self.history else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.history[-1].verdict if self.history else None
+
+    @property
+    def previous_verdict(self) -> Verdict | None:
+        return self.history[-2].verdict if len(self.history) > 1 else None
+
+    @property
+    def label(self) -> str:
+        return self.gauge_id or self.gauge_name or self.history[-1].file
+
+    @property
+    def concerns(self) -> list[Verdict | Status]:
+        return [concern for concern in _URGENCY if concern in (self.verdict, self.status)]
+
+    @property
+    def urgency(self) -> tuple[int, dt.date]:
+        """Lowest first."""
+        return _URGENCY.index(self.concerns[0]) if self.concerns else len(_URGENCY), self.due or dt.date.min
+
+
+def month_end(month: str | None) -> dt.date:
+    """The last day of a month written 2026-12, or of the present month."""
+    written = re.fullmatch(r"((?:19|2[01])\d\d)-(0?[1-9]|1[0-2])", month or f"{dt.date.today():%Y-%m}")
+    if not written:
+        raise InputError(msg("Write the month like 2026-12, not {text:q}.", text=month), "month")
+    return end_of_month(dt.date(int(written[1]), int(written[2]), 1), 0)
+
+
+def end_of_month(date: dt.date, months_later: int) -> dt.date:
+    year, month = divmod(date.year * 12 + date.month - 1 + months_later, 12)
+    return dt.date(year, month + 1, calendar.monthrange(year, month + 1)[1])
+
+
+def add_months(date: dt.date, months: int) -> dt.date:
+    end = end_of_month(date, months)
+    return end.replace(day=min(date.day, end.day))
+
+
+def standings(summaries: Iterable[Summary], listed: Sequence[ListedGauge], end: dt.date) -> list[Standing]:
+    """Studies dated after `end` are left out. An undated or unreadable one may be the latest, so it stands alone."""
+    histories: dict[tuple[str, str, str], list[tuple[str, Summary]]] = defaultdict(list)
+    for study in summaries:
+        if study.date is None or study.date <= end:
+            gauges = {name_key(gauge): gauge for gauge in (*study.covers, study.gauge_id) if gauge} or {
+                name_key(study.gauge_name): ""
+            }
+            for key, gauge in gauges.items():
+                alone = not (key and study.date and study.verdict)
+                histories[key, name_key(study.characteristic), study.file if alone else ""].append((gauge, study))
+
+    by_gauge: dict[str, list[ListedGauge]] = defaultdict(list)
+    for entry in listed:
+        by_gauge[name_key(entry.gauge_id)].append(entry)
+    found = [_standing(history, by_gauge.get(gauge, []), end) for (gauge, _, _), history in histories.items()]
+
+    studied: dict[str, set[str]] = defaultdict(set)
+    for (gauge, characteristic, _), history in histories.items():
+        if history[0][1].verdict:
+            studied[gauge].add(characteristic)
+    for gauge, entries in by_gauge.items():
+        wanted = {name_key(entry.characteristic): entry for entry in entries}
+        for characteristic, entry in wanted.items():
+            # A study that names no characteristic counts only where the gauge has just one.
+            counts = (
+                characteristic in studied[gauge]
+                or (studied[gauge] and not characteristic)
+                or ("" in studied[gauge] and len(wanted) == 1)
+            )
+            if not counts:
+                found.append(Standing(entry.gauge_id, entry.gauge_name, entry.characteristic, Status.NEVER_STUDIED))
+    return sorted(
+        found,
+        key=lambda each: (
+            not each.gauge_id,
+            re.sub(r"\d+", lambda digits: digits[0].zfill(12), name_key(each.label)),
+            name_key(each.characteristic),
+        ),
+    )
+
+
+def _standing(history: list[tuple[str, Summary]], entries: list[ListedGauge], end: dt.date) -> Standing:
+    # Of two studies on one day, the worse counts as the later.
+    history.sort(
+        key=lambda each: (each[1].date or end, each[1].verdict.severity if each[1].verdict else 0, each[1].file)
+    )
+    gauge, latest = history[-1]
+    entries = [entry for entry in entries if name_key(entry.characteristic) in ("", name_key(latest.characteristic))]
+    due, status = None, Status.UNDATED if latest.verdict else Status.UNREADABLE
+    if latest.verdict and latest.date:
+        due = add_months(
+            latest.date,
+            min((entry.interval_months for entry in entries if entry.interval_months), default=latest.interval_months),
+        )
+        status = Status.OVERDUE if due < end else Status.DUE if due <= end_of_month(end, 1) else Status.CURRENT
+    name = next((entry.gauge_name for entry in entries if entry.gauge_name), latest.gauge_name)
+    return Standing(gauge, name, latest.characteristic, status, tuple(study for _, study in history), due)

@@ -1,0 +1,89 @@
+"""What the review keeps of one study: small, worded, and the same whether it is fresh or from the cache."""
+
+from __future__ import annotations
+
+import datetime as dt
+
+from msa5.analysis.model import Score, Verdict
+from msa5.analysis.result import Result
+from msa5.analysis.wording import ALL_APPRAISERS, CRITERIA, pair_name, score_number
+from msa5.i18n import Language, msg
+from msa5.settings import Settings
+from msa5.settings.validation import Strict
+
+
+class Summary(Strict):
+    """`verdict` is None for a file that could not be analysed; `reason` then gives the cause."""
+
+    file: str
+    gauge_id: str = ""
+    gauge_name: str = ""
+    covers: tuple[str, ...] = ()
+    characteristic: str = ""
+    part_number: str = ""
+    date: dt.date | None = None
+    interval_months: int = 12
+    verdict: Verdict | None = None
+    reason: str = ""
+    deciding: str = ""
+    kappa: float | None = None
+    kappa_limit: float | None = None
+    miss_rate: float | None = None
+    miss_limit: float | None = None
+    appraisers: tuple[tuple[str, Verdict, tuple[str, ...]], ...] = ()
+    """Each appraiser's own grade, and the criteria on which they fall short."""
+    report: str = ""
+    """The study's PDF, relative to the review."""
+
+
+def _header(file: str, settings: Settings) -> dict[str, object]:
+    return {"file": file, **{key: value for key, value in settings if key in Summary.model_fields}}
+
+
+def unreadable(file: str, settings: Settings, cause: str) -> Summary:
+    return Summary.model_validate({**_header(file, settings), "reason": cause})
+
+
+def summarise(file: str, result: Result, language: Language) -> Summary:
+    study, judgement = result.study, result.judgement
+    kappa_limits = study.rules.cohen_kappa or study.rules.fleiss_kappa
+    criterion = "cohen_kappa" if study.rules.cohen_kappa else "fleiss_kappa"
+    kappas = [score.value for score in judgement.scores if score.criterion == criterion] or [
+        each.kappa for each in result.comparisons
+    ]
+    deciding: object = judgement.gaps[0].message if judgement.verdict is Verdict.INCOMPLETE else ""
+    if score := judgement.deciding:
+        who = pair_name(score) if score.versus else score.appraiser or ALL_APPRAISERS
+        deciding = msg(
+            "{criterion} {value}, {who}",
+            criterion=CRITERIA[score.criterion],
+            value=score_number(score, float(score.value)),
+            who=who,
+        )
+    figures = {
+        "verdict": judgement.verdict,
+        "reason": language.say(judgement.reason),
+        "deciding": language.say(deciding),
+        "kappa": min((kappa for kappa in kappas if isinstance(kappa, float)), default=None),
+        "kappa_limit": kappa_limits and kappa_limits.acceptable,
+        "miss_rate": max(
+            (each.misses.percent for each in result.accuracy if each.misses and each.misses.total),
+            default=None,
+            key=float,
+        ),
+        "miss_limit": study.rules.miss_rate and study.rules.miss_rate.acceptable,
+        "appraisers": [_qualification(name, judgement.scores, bool(judgement.gaps)) for name in study.appraisers],
+    }
+    return Summary.model_validate(_header(file, study.settings) | figures)
+
+
+def _qualification(name: str, scores: tuple[Score, ...], lacks_evidence: bool) -> tuple[str, Verdict, list[str]]:
+    """A low kappa between two does not say which of them is wrong, so only an appraiser's own figures count."""
+    own = [
+        score
+        for score in scores
+        if score.appraiser == name and not score.versus and score.grade is not Verdict.INCOMPLETE
+    ]
+    grades = [score.grade for score in own] + [Verdict.INCOMPLETE] * (lacks_evidence or not own)
+    short = dict.fromkeys(score.criterion for score in own if score.grade is not Verdict.ACCEPTABLE)
+    return name, max(grades, key=lambda grade: grade.severity), list(short)
