@@ -1,0 +1,167 @@
+"""The main flow: from a dropped file to its results and downloads."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import flask
+from flask.typing import ResponseReturnValue
+
+from msa5.analysis import analyze
+from msa5.analysis.result import Result
+from msa5.errors import InputError, Msa5Error
+from msa5.i18n import msg
+from msa5.loader import Reader
+from msa5.loader.column_names import ROLE_NAMES, SETTING_OF
+from msa5.report.output import report_bytes
+from msa5.report.sections import detail_sections, method, summary
+from msa5.settings import HEADER_FIELDS, Settings
+from msa5.settings.model import LABELS
+from msa5.settings.rules import BUILT_IN, built_in_rules
+from msa5.settings.sources import Sources, clean_picture, parse_rules
+from msa5.settings.validation import parse_toml, validated
+from msa5.web.form import Form, form_of, stated_settings
+from msa5.web.grid import grids
+from msa5.web.page import download, language, page, served_folder
+from msa5.web.uploads import Upload, Uploads, samples
+
+routes = flask.Blueprint("study", __name__)
+_SAMPLE_TITLES = {
+    "plug_gauge": msg("Plug gauge"),
+    "visual_check": msg("Visual check"),
+    "defect_classes": msg("Defect classes"),
+    "surface_grades": msg("Ordered grades"),
+    "sichtpruefung": msg("German labels"),
+}
+_OWN_RULES = "own"
+
+
+def _uploads() -> Uploads:
+    uploads: Uploads = flask.current_app.config["UPLOADS"]
+    return uploads
+
+
+@routes.route("/", methods=["GET", "POST"])
+def start() -> ResponseReturnValue:
+    error = None
+    if flask.request.method == "POST" and "lang" not in flask.request.form:
+        try:
+            return flask.redirect(f"/study/{_uploads().add(_received())}", 303)
+        except InputError as problem:
+            error = problem.message
+    return page("start.html", samples=_SAMPLE_TITLES, form=flask.request.form, error=error), 422 if error else 200
+
+
+def _received() -> Upload:
+    form = flask.request.form
+    if sample := samples().get(form.get("sample", "")):
+        return Upload(sample.name, sample.read_bytes(), parse_toml(sample.with_suffix(".toml").read_bytes()))
+    files = {
+        PurePosixPath(file.filename.replace("\\", "/")).name: file.read()
+        for file in flask.request.files.getlist("file")
+        if file.filename
+    }
+    settings = [parse_toml(files.pop(name)) for name in list(files) if name.lower().endswith(".toml")]
+    if not files and form.get("pasted", "").strip():
+        files = {"pasted.txt": form["pasted"].encode("utf-8-sig")}
+    if len(files) != 1 or len(settings) > 1:
+        raise InputError(msg("Choose one study file, with its settings file if it has one, or paste cells."))
+    values = settings[0] if settings else {}
+    if validated(Settings, values).rules.lower() not in BUILT_IN:
+        values["rules"] = _OWN_RULES  # The file that it names is never opened; the form asks for it.
+    return Upload(*files.popitem(), values)
+
+
+@routes.route("/study/<token>", methods=["GET", "POST"])
+def study(token: str) -> ResponseReturnValue:
+    upload, request = _uploads().get(token), flask.request
+    form = request.form.copy() if request.method == "POST" else form_of(upload.settings)
+    reader, result, error = Reader(Sources()), None, None
+    try:
+        _take_extras(upload, form)
+        reader = Reader(_sources(form))
+        result = _analysed(upload, reader, form)
+        if wanted := form.get("download"):
+            return _download(result, wanted, Path(upload.name).stem)
+    except Msa5Error as problem:
+        error = problem
+        if not reader.sheets:
+            reader = _cells_only(upload)
+    return page("study.html", **_context(upload, form, reader, result, error)), 422 if error else 200
+
+
+def _take_extras(upload: Upload, form: Form) -> None:
+    if rules := flask.request.files.get("rules_file"):
+        upload.rules, form["rules"] = parse_rules(rules.read(), Path(rules.filename or "").stem), _OWN_RULES
+    if logo := flask.request.files.get("logo_file"):
+        upload.logo = clean_picture(logo.read())
+
+
+def _sources(form: Form) -> Sources:
+    """The served folder's msa5.toml gives an upload its defaults, as it does the studies that lie there."""
+    stated, folder = stated_settings(form), served_folder()
+    sources = Sources.around(folder, stated, folder) if folder else Sources(stated)
+    return replace(sources, defaults={"language": language().code, **sources.defaults})
+
+
+def _analysed(upload: Upload, reader: Reader, form: Form) -> Result:
+    read = reader.read_bytes(upload.content, upload.name)
+    if form.get("rules") == _OWN_RULES:
+        if upload.rules is None:
+            raise InputError(msg("Add the customer's rule set as a TOML file, or choose another rule set."), "rules")
+        read = replace(read, rules=upload.rules)
+    return analyze(replace(read, branding=replace(read.branding, logo=upload.logo or read.branding.logo)))
+
+
+def _cells_only(upload: Upload) -> Reader:
+    """With a setting at fault, the grid and its controls should still be there."""
+    reader = Reader(Sources())
+    with suppress(InputError):
+        reader.read_bytes(upload.content, upload.name)
+    return reader
+
+
+def _download(result: Result, wanted: str, stem: str) -> flask.Response:
+    if wanted == "toml":
+        settings = result.study.settings
+        built_in = [name for name in BUILT_IN if built_in_rules(name) == result.study.rules]
+        portable = {
+            "logo": "",
+            "templates": "",
+            "rules": built_in[0] if built_in else f"{result.study.rules.name}.toml",
+        }
+        return download(settings.model_copy(update=portable).as_toml().encode(), f"{stem}.toml")
+    suffix = ".xlsx" if wanted == "xlsx" else ".pdf"
+    return download(report_bytes(result, suffix), f"{stem}-results.xlsx" if suffix == ".xlsx" else f"{stem}.pdf")
+
+
+def _context(
+    upload: Upload, form: Form, reader: Reader, result: Result | None, error: Msa5Error | None
+) -> dict[str, Any]:
+    context = {
+        "upload": upload,
+        "form": form,
+        "error": error and error.message,
+        "question": getattr(error, "setting", ""),
+        "grids": list(grids(reader, getattr(error, "cells", ()))),
+        "sheets": [sheet.name for sheet in reader.sheets if sheet.name and sheet.codes.size],
+        "result": result,
+        "found": result.study.settings if result else None,
+        "LABELS": LABELS,
+        "HEADER_FIELDS": HEADER_FIELDS,
+        "ROLE_NAMES": ROLE_NAMES,
+        "ROLES": SETTING_OF,
+        "RULES": {name: built_in_rules(name).name for name in BUILT_IN},
+    }
+    if result:
+        context |= {
+            "fields": summary.header_fields(result.study)[-3:],
+            "scorecard": summary.scorecard(result, abridged=False),
+            "chart": summary.kappa_chart(result),
+            "reading": method.reading_table(result.study, name_sheets=True),
+            "sections": detail_sections(result, abridged=True),
+        }
+    return context
