@@ -1,0 +1,105 @@
+"""The commands for a folder of studies: review, ppap and serve."""
+
+from __future__ import annotations
+
+import gc
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
+from msa5.errors import Msa5Error
+from msa5.settings.model import OUTPUT_FIELDS
+
+_SHARED = ("organization", "site", "customer", "prepared_by", "approved_by", *OUTPUT_FIELDS)
+gauges_option = click.option(
+    "--gauges", type=PATH, help="The gauge list. Default: a file in FOLDER named like gauges.xlsx."
+)
+
+
+def _report_problems(problems: Sequence[str]) -> int:
+    for problem in dict.fromkeys(problems):
+        click.echo(problem, err=True)
+    return int(bool(problems))
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@click.option("--month", metavar="YYYY-MM", help="Later studies are left out. Default: this month.")
+@click.option("-o", "--output", type=PATH, help="The folder to write to. Default: FOLDER/review-YYYY-MM.")
+@gauges_option
+@click.option("--summary-only", is_flag=True, help="Skip each study's own PDF.")
+@setting_options(_SHARED)
+def review(
+    folder: Path, month: str | None, output: Path | None, gauges: Path | None, summary_only: bool, **options: Any
+) -> int:
+    """Review every study in FOLDER and below. Exits with 1 if a file cannot be read."""
+    from msa5.analysis.wording import VERDICTS
+    from msa5.review.monthly import run_review, write_review
+    from msa5.review.pages import STATUSES
+    from msa5.review.standing import month_end
+
+    end = month_end(month)
+    out = output or folder / f"review-{end:%Y-%m}"
+    with progress_bar() as progress:
+        found = run_review(folder, end, out, given(options), progress, gauges=gauges, summary_only=summary_only)
+    try:
+        write_review(found, out)
+    except Msa5Error as error:
+        error.language = found.language.code
+        raise
+    counts = Counter(state for each in found.now for state in (each.status, each.verdict))
+    for labels in (STATUSES, VERDICTS):
+        click.echo(", ".join(f"{found.language.say(label)}: {counts[state]}" for state, label in labels.items()))
+    click.echo(out / "review.pdf")
+    return _report_problems(found.problems)
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@click.option("--part-number", required=True, metavar="NO", help="The part whose studies are wanted.")
+@click.option("-o", "--output", type=PATH, help="Default: ppap-NO.pdf in the current folder.")
+@gauges_option
+@sign_option
+@setting_options(_SHARED)
+def ppap(
+    folder: Path, part_number: str, output: Path | None, gauges: Path | None, sign: Path | None, **options: Any
+) -> int:
+    """Make one PDF with a cover index and each gauge's latest study of a part."""
+    from msa5.i18n import Language
+    from msa5.report.output import check_format, save
+    from msa5.review.ppap import gather
+
+    target = output or Path(f"ppap-{re.sub(r'[^0-9A-Za-z.-]+', '_', part_number)[:80]}.pdf")
+    check_format(target, [".pdf"])
+    key = signing_key(sign)
+    with progress_bar() as progress:
+        package = gather(folder, part_number, given(options), progress, gauges)
+    pdf = package.pdf()
+    save(target, key.sign(pdf) if key else pdf, package.inputs)
+    _, word, sentence = package.status
+    click.echo(". ".join(map(Language(package.settings.language).say, (word, sentence))) + f"\n{target}")
+    return _report_problems(package.problems)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path, exists=True, file_okay=False), required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve(folder: Path | None, port: int, no_browser: bool) -> None:
+    """Open msa5 in the browser, on this computer only. With FOLDER, the monthly review is a page too."""
+    from msa5.web.server import serve
+
+    def announce(address: str) -> None:
+        click.echo(f"msa5 is at {address}  (Ctrl-C stops it)")
+        if not no_browser:
+            click.launch(address)
+
+    # A server lives long, so the collector runs again, but rarely.
+    gc.set_threshold(200_000, 10, 10)
+    gc.enable()
+    serve(folder, port, announce)

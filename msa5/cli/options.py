@@ -1,0 +1,94 @@
+"""Options that several commands share. Every setting is an option, made from the one model."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from msa5.i18n import LANGUAGES
+from msa5.report.signing import SigningKey
+from msa5.settings import Settings
+from msa5.settings.model import LABELS
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+PASSWORD_VARIABLE = "MSA5_SIGN_PASSWORD"
+_VALUES = {
+    "rules": "aiag|bosch|FILE",
+    "language": "|".join(LANGUAGES),
+    "paper": "a4|letter",
+    "logo": "FILE",
+    "templates": "FOLDER",
+    "date": "YYYY-MM-DD",
+}
+
+sign_option = click.option(
+    "--sign",
+    type=PATH,
+    metavar="FILE.p12",
+    help=f"Sign the PDF. The password is asked for, or read from {PASSWORD_VARIABLE}.",
+)
+
+
+def setting_options(keys: Iterable[str] = LABELS) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for key in reversed(list(keys)):
+            flag, kind = "--" + key.replace("_", "-"), Settings.model_fields[key].annotation
+            described: dict[str, Any] = {"help": f"{LABELS[key]}.", "default": None}
+            if kind is bool:
+                flag = f"{flag}/--no-{flag[2:]}"
+            elif key == "limits":
+                described |= {"nargs": 2, "metavar": "LOW HIGH", "help": f"{LABELS[key]}; either may be 'open'."}
+            elif kind == tuple[str, ...]:
+                described |= {"multiple": True, "metavar": "A,B,…"}
+            else:
+                described["metavar"] = _VALUES.get(key, "TEXT" if kind is str else "NUMBER")
+            function = click.option(flag, key, **described)(function)
+        return function
+
+    return decorate
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that were really given. A list option may be repeated, or hold commas."""
+    return {
+        key: value[0] if isinstance(value, tuple) and len(value) == 1 else value
+        for key, value in options.items()
+        if value not in (None, ())
+    }
+
+
+def signing_key(path: Path | None) -> SigningKey | None:
+    """The password never stands on the command line, where other users and the shell's history see it."""
+    if path is None:
+        return None
+    password = os.environ.get(PASSWORD_VARIABLE)
+    if password is None and sys.stdin.isatty():
+        password = click.prompt(f"Password of {path.name}", hide_input=True, default="", show_default=False, err=True)
+    elif password is None:
+        password = sys.stdin.readline().rstrip("\r\n")
+    return SigningKey.from_file(path, password)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    console = Console(stderr=True)
+    with Progress(
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

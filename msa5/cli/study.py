@@ -1,0 +1,123 @@
+"""The commands for single studies: report and analyze."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
+from msa5.cli.overlap import analyze_while
+from msa5.i18n import Language, msg
+from msa5.report.signing import SigningKey
+
+_VERDICTS = ("marginal", "incomplete", "unacceptable")
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice(_VERDICTS),
+    help="Exit with 1 at this verdict or a worse one. Incomplete always fails.",
+)
+
+
+def _failed(verdicts: Iterable[str], fail_on: str | None) -> bool:
+    """A study that shows nothing must not slip through a gate that is meant to stop bad gauges."""
+    return fail_on is not None and any(
+        verdict in (*_VERDICTS[_VERDICTS.index(fail_on) :], "incomplete") for verdict in verdicts
+    )
+
+
+@click.command()
+@click.argument("studies", nargs=-1, required=True, type=PATH, metavar="STUDY...")
+@click.option(
+    "-o", "--output", type=PATH, help="A .pdf, .html or .xlsx file, or a folder. Default: a PDF beside the study."
+)
+@fail_on_option
+@sign_option
+@setting_options()
+def report(
+    studies: tuple[Path, ...], output: Path | None, fail_on: str | None, sign: Path | None, **options: Any
+) -> int:
+    """Write the audit report of each STUDY, and print its verdict and path."""
+    key, settings = signing_key(sign), given(options)
+    if len(studies) > 1:
+        return _report_many(list(dict.fromkeys(studies)), output, fail_on, key, settings)
+    study = studies[0]
+    beside = study.parent / f"{study.stem}.pdf"
+    target = beside if output is None else output / beside.name if output.is_dir() else output
+
+    def load_typesetter() -> None:
+        from msa5.report.output import prepare
+
+        prepare(target, signing=key is not None)
+
+    result = analyze_while(study, settings, load_typesetter)
+    from msa5.report.output import save_report
+    from msa5.report.sections.method import reading_table
+    from msa5.report.sections.summary import verdict_line
+
+    save_report(result, target, key)
+    language = Language(result.study.settings.language)
+    for (note,) in reading_table(result.study, name_sheets=True).rows:
+        click.secho(language.say(note), dim=True)
+    click.echo(f"\n{language.say(verdict_line(result))}\n{target}")
+    return int(_failed([result.verdict], fail_on))
+
+
+def _report_many(
+    studies: list[Path], folder: Path | None, fail_on: str | None, key: SigningKey | None, settings: dict[str, Any]
+) -> int:
+    from msa5.analysis.wording import VERDICTS
+    from msa5.errors import InputError
+    from msa5.report.output import FORMATS
+    from msa5.review.batch import Job, run_jobs
+    from msa5.review.folder import report_names
+    from msa5.settings.sources import Sources
+
+    if folder and folder.suffix.lower() in FORMATS and not folder.is_dir():
+        raise InputError(msg("With several studies, -o names a folder, not {file}.", file=folder))
+    language = Language(Sources(settings).settings().language)
+    targets = report_names([(folder or study.absolute().parent) / (study.name or "_") for study in studies])
+    jobs = [
+        Job(study, str(study), settings, language.code, target, key=key)
+        for study, target in zip(studies, targets, strict=True)
+    ]
+    with progress_bar() as progress:
+        outcomes = run_jobs(jobs, progress)
+    for job, outcome in zip(jobs, outcomes, strict=True):
+        verdict = outcome.summary.verdict
+        click.echo(
+            outcome.error or f"{language.say(verdict and VERDICTS[verdict])}: {job.output}", err=bool(outcome.error)
+        )
+    return max(
+        *(outcome.exit_status for outcome in outcomes),
+        int(_failed([str(outcome.summary.verdict) for outcome in outcomes], fail_on)),
+    )
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "csv", "json"]),
+    default="text",
+    show_default=True,
+    help="Readable tables, or the results table.",
+)
+@fail_on_option
+@setting_options()
+def analyze(study: Path, style: str, fail_on: str | None, **options: Any) -> int:
+    """Print the results of STUDY."""
+    from msa5 import analysis, loader
+    from msa5.analysis.results_table import Row, all_rows, as_csv, as_json
+
+    result = analysis.analyze(loader.load_study(study, **given(options)))
+    if style == "text":
+        from msa5.report.terminal import show_result
+
+        show_result(result)
+    else:
+        click.echo(as_csv(Row._fields, all_rows(result)) if style == "csv" else as_json(all_rows(result)), nl=False)
+    return int(_failed([result.verdict], fail_on))

@@ -1,0 +1,120 @@
+"""The smaller commands: kappa, worksheet, verify and validate."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from msa5.cli.options import PATH, given, setting_options
+from msa5.errors import InputError, OutputError
+from msa5.files import make_folder, read_bytes, write_whole
+from msa5.i18n import Language, msg
+from msa5.settings import HEADER_FIELDS, Settings
+from msa5.settings.validation import validated
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("rows", nargs=-1, required=True)
+@click.option("--format", "style", type=click.Choice(["text", "csv", "json"]), default="text", show_default=True)
+@setting_options(["ordinal", "confidence", "language"])
+def kappa(rows: tuple[str, ...], style: str, **options: Any) -> None:
+    """Kappa from a square table of counts, one argument per row: msa5 kappa 45,5 10,40"""
+    from msa5.analysis.results_table import Row, as_csv, as_json, comparison_rows
+    from msa5.analysis.two_raters import kappa_from_counts
+    from msa5.report.terminal import show
+    from msa5.report.working import working
+
+    settings = validated(Settings, given(options))
+    comparison = kappa_from_counts([re.split(r"\s*[,;]\s*|\s+", row.strip()) for row in rows], settings)
+    if style == "text":
+        show([working(comparison)], Language(settings.language))
+    else:
+        click.echo(
+            as_csv(Row._fields, comparison_rows(comparison))
+            if style == "csv"
+            else as_json(comparison_rows(comparison)),
+            nl=False,
+        )
+
+
+@click.command()
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="FILE.xlsx", help="The workbook to make. It must not exist yet."
+)
+@click.option("--parts", default="50", show_default=True, help="How many, or their ids: P1,P2,…")
+@click.option("--appraisers", default="3", show_default=True, help="How many, or their names: Ana,Ben,…")
+@click.option("--trials", type=int, default=3, show_default=True)
+@click.option("--seed", type=int, help="Makes the random order repeatable.")
+@setting_options(["categories", "accept", "ordinal", "order", "limits", *HEADER_FIELDS, "language", "paper"])
+def worksheet(output: Path, parts: str, appraisers: str, trials: int, seed: int | None, **options: Any) -> None:
+    """Make a blind, randomised workbook to collect a study in. The categories default to OK and NOK."""
+    from msa5 import worksheet as sheets
+    from msa5.report.output import check_format
+
+    check_format(output, [".xlsx"])
+    if output.exists():
+        raise OutputError(
+            msg("{file} exists and may hold ratings, so it is not overwritten. Choose another name.", file=output)
+        )
+    settings = validated(Settings, given(options))
+    write_whole(output, sheets.worksheet(sheets.Plan.from_text(parts, appraisers, trials, settings), settings, seed))
+    click.echo(output)
+
+
+@click.command()
+@click.argument("report", type=PATH, metavar="REPORT.pdf")
+@click.option("--extract", type=PATH, metavar="FOLDER", help="Also write the attached data there.")
+@setting_options(["language"])
+def verify(report: Path, extract: Path | None, **options: Any) -> int:
+    """Recompute a report or PPAP package from its attachments, and compare. Exits with 1 if it differs."""
+    from msa5 import verification
+
+    language = Language(validated(Settings, given(options)).language)
+    try:
+        outcome = verification.verify(read_bytes(report))
+    except InputError as error:
+        error.name_file(report.name)
+        error.language = language.code
+        raise
+    for title, items in outcome.lists:
+        click.echo("\n".join([f"{language.say(title)}:", *(f"  - {language.say(item)}" for item in items), ""]))
+    click.echo(language.say(outcome.conclusion))
+    if extract:
+        # The names come from a foreign file, so only plain ones are used as they are.
+        files = {extract / re.sub(r"^\W|[^\w.-]", "_", name or "_"): content for name, content in outcome.files.items()}
+        if taken := [path for path, content in files.items() if path.exists() and read_bytes(path) != content]:
+            raise OutputError(msg("{file} exists and is not overwritten. Choose an empty folder.", file=taken[0]))
+        make_folder(extract)
+        for path, content in files.items():
+            write_whole(path, content)
+            click.echo(path)
+    return int(not outcome.passed)
+
+
+@click.command()
+@click.option("-o", "--output", type=PATH, help="A .pdf, .html or .txt file. Default: print the record.")
+@setting_options(["organization", "prepared_by", "approved_by", "language", "paper"])
+def validate(output: Path | None, **options: Any) -> int:
+    """Run the known-answer checks and write the software validation record. Exits with 1 if one fails."""
+    from msa5 import validation
+    from msa5.report.output import check_format
+    from msa5.report.pdf import make_pdf
+    from msa5.report.terminal import as_text, show
+
+    suffix = output and check_format(output, [".pdf", ".html", ".txt"])
+    settings = validated(Settings, given(options))
+    language, checks = Language(settings.language), list(validation.run_checks())
+    record = validation.record(checks, settings)
+    if output:
+        text = (
+            "" if suffix == ".pdf" else record.html() if suffix == ".html" else as_text(record.all_sections(), language)
+        )
+        write_whole(output, text.encode() or make_pdf(lambda spelled: (record.html(True, spelled), {})))
+    else:
+        show(record.all_sections(), language)
+    assert record.status
+    click.echo(f"\n{'. '.join(map(language.say, record.status[1:]))}\n{output or ''}".rstrip())
+    return int(not all(answer.agrees for check in checks for answer in check.answers))
