@@ -51,7 +51,7 @@ def plug_gauge():
             # A plug that is a little tight rejects a good bore now and then, and passes no bad one.
             ratings = [
                 "OK" if low + slack <= size <= high - slack else "NOK"
-                for slack in (abs(rng.gauss(0, 0.0002)) for _ in range(9))
+                for slack in (abs(rng.gauss(0, 0.0004)) for _ in range(9))
             ]
             sheet.write_row(6 + part, 0, [part, *ratings, "OK" if low <= size <= high else "NOK", size])
     settings = {

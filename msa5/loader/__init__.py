@@ -113,4 +113,6 @@ def read_cells(content: bytes, settings: Settings) -> tuple[list[Sheet], tuple[A
         return read_workbook(content, settings.sheet), ()
     sheet, encoding, separator = read_text_file(content, settings.encoding)
     mark = msg("tabs") if separator == "\t" else msg("“{text}”", text=separator)
-    return [sheet], (msg("Text in {encoding}, separated by {mark}.", encoding=encoding.upper(), mark=mark),)
+    return [sheet], (
+        msg("Text in {encoding}, separated by {mark}.", encoding=encoding.upper().removesuffix("-SIG"), mark=mark),
+    )

@@ -46,7 +46,7 @@ def assemble(sheets: Sequence[Sheet], tables: Sequence[Table], sources: Sources,
         reading.append(msg("Taken from the file's header block: {fields}.", fields=taken))
     if good:
         reading.append(msg("A good part is {labels:q}, according to {source}.", labels=good, source=because))
-    elif settings.pass_fail:
+    elif settings.pass_fail and not settings.ordered:
         reading.append(msg("Nothing says which label means a good part."))
     if derived:
         reading.append(

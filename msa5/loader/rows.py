@@ -16,11 +16,14 @@ from msa5.stats.counting import Flags
 _NUMBER, _WITH_DIGITS, _WORDS, _FOOTER = 1, 2, 3, 4
 _ENOUGH_ROWS = 8
 _MOST_LABELS = 1000
+_MOST_TEXTS = 50_000
 
 
 def _shape(text: str) -> int:
     if not text or text.isdigit():
         return _NUMBER if text else EMPTY
+    if text[-1].isdigit() and text[0].isalpha() and text.replace("-", "").isalnum():  # P17: most ids end here.
+        return _WITH_DIGITS
     first = [word_key(token[0]) for token in tokens(text[:40])[:2]]
     if text.endswith((":", "：")) or "%" in text or text.startswith("# ") or words().footer.intersection(first):
         return _FOOTER
@@ -86,6 +89,8 @@ class Body:
         mistyped rating is refused and not skipped. A later run is data if it looks like the first.
         """
         pool, cells = self.sheet.pool, self.cells[:, values]
+        if len(np.unique(cells)) > _MOST_TEXTS:  # These are no ratings, and will be refused as that.
+            return self.plain
         fitting = np.isin(pool.labels(cells), usual_labels(self.sheet, self.sample, values))
         is_word = pool.ask(_is_word, cells) == 1
         is_grade = pool.ask(_is_grade, cells) == 1

@@ -106,8 +106,9 @@ def _table(block: Block, settings: Settings) -> Table | None:
     if roles is None:
         return None
     single = roles.single
-    values = [*roles.ratings, *([single[Role.STANDARD]] if Role.STANDARD in single else [])] or [single[Role.REFERENCE]]
-    table = Table(block, roles.body.data_rows(values, single.get(Role.APPRAISER)), single, roles.ratings)
+    values = [*roles.ratings, *([single[Role.STANDARD]] if Role.STANDARD in single else [])]
+    rows = roles.body.data_rows(values, single.get(Role.APPRAISER)) if values else roles.body.plain
+    table = Table(block, rows, single, roles.ratings)
     return table if len(table.rows) and not _is_turned(table) else None
 
 

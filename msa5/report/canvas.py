@@ -21,6 +21,8 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
+from msa5.report.model import SHAPED
+
 INK, MUTED, RULE, ACCENT = "#1c2733", "#5a6673", "#cfd6dd", "#24486b"
 Point = tuple[float, float]
 _LOCK = threading.Lock()  # rc_context changes global state.
@@ -78,6 +80,7 @@ class Canvas:
         angle: float = 0,
     ) -> None:
         """`y` is the baseline. The text is never read as mathematics."""
+        text = " ".join(SHAPED.sub("", text).split())
         font = FontProperties(family=["msa5", "DejaVu Sans", "Verdana"], size=size)
         anchor = Text(x, y, text, ha=align, rotation_mode="anchor", transform=self._flip, parse_math=False)
         pen = self._renderer.new_gc()

@@ -21,7 +21,6 @@ from msa5.i18n import Language, Message, msg
 from msa5.report import model
 from msa5.report.layout import Laid, fits, lay_out
 from msa5.report.sections import document_sections, summary
-from msa5.report.sections.method import LONGEST_NAME
 from msa5.settings import Settings
 from msa5.study import Branding
 from msa5.version import __version__
@@ -47,8 +46,10 @@ class Writer:
     def lay(self, table: model.Table, across: int = 1) -> Laid:
         return lay_out(table, self.say, across, self.for_pdf)
 
-    def fits(self, grid: model.Grid) -> bool:
-        return all(fits(table, self.say, grid.across) for table in grid.tables)
+    def across(self, grid: model.Grid) -> int:
+        """How many of the tables fit side by side."""
+        counts = range(grid.across, 1, -1)
+        return next((count for count in counts if all(fits(table, self.say, count) for table in grid.tables)), 1)
 
     def picture(self, chart: model.Chart) -> str:
         return data_url("image/svg+xml", spell_out(chart.draw(self.language), self.spelled).encode())
@@ -140,7 +141,9 @@ def _own_template(source: str) -> jinja2.Template:
 
 def study_context(result: Result, for_pdf: bool = False, spelled: str = "") -> dict[str, Any]:
     study, settings = result.study, result.study.settings
-    write = Writer(Language(settings.language, model.shortened(study.appraisers, LONGEST_NAME)), for_pdf, spelled)
+    short = model.shortened(study.appraisers, model.LONGEST_NAME)
+    names = {name: spell_out(short.get(name, name), spelled) for name in study.appraisers}
+    write = Writer(Language(settings.language, names), for_pdf, spelled)
     about = (
         settings.gauge_id or settings.gauge_name or study.source.name,
         settings.characteristic,

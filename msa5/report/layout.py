@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import NamedTuple
 
 from msa5.report.model import Table, all_notes, as_cell
@@ -18,6 +18,7 @@ PAGE_EMS = 68
 """The width of the page's text, in ems of a table's type."""
 PADDING = 0.8
 _HEAD_SIZE = 0.93
+_NARROWEST = 3.5  # What a short heading takes
 _FIXED_WIDTHS = {"facts": [22.0, 78.0], "checks": [52.0, 16.0, 18.0, 14.0], "blank": [16.0, 54.0, 16.0, 14.0]}
 _SHADED_STYLES = ("", "grouped", "cross-tab")
 
@@ -47,7 +48,8 @@ class Laid:
 def lay_out(table: Table, say: Callable[[object], str], across: int = 1, as_lines: bool = False) -> Laid:
     head, rows = (_texts(lines, table, say) for lines in (table.head, table.rows))
     # Every other row is shaded or, where rows come in groups, every other group.
-    groups = accumulate(table.style != "grouped" or bool(row[0].text) for row in rows)
+    names = [row[0].text if table.style == "grouped" else index for index, row in enumerate(rows)]
+    groups = accumulate(one != other for one, other in pairwise([None, *names]))
     marks = ["alt" if count % 2 == 0 and table.style in _SHADED_STYLES else "" for count in groups]
     marks = ["marked" if index in table.marked else mark for index, mark in enumerate(marks)]
     laid = Laid(
@@ -87,7 +89,10 @@ def lay_out(table: Table, say: Callable[[object], str], across: int = 1, as_line
 
 def fits(table: Table, say: Callable[[object], str], across: int) -> bool:
     """Whether the table can share a line with others without squeezing its figures."""
-    return len(table.rows) <= 25 and sum(_needed(_texts(table.rows, table, say))) <= _room(across)
+    widths = _column_widths(_texts(table.rows, table, say), _width)
+    return len(table.rows) <= 25 and sum(max(width, _NARROWEST) for width in widths) + 2 * (across == 2) <= _room(
+        across
+    )
 
 
 def _room(across: int) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,9 @@ from msa5.stats.proportion import Proportion
 
 SYMBOLS = {Verdict.ACCEPTABLE: "✓", Verdict.MARGINAL: "▲", Verdict.UNACCEPTABLE: "✗", Verdict.INCOMPLETE: "?"}
 """Status must survive a black-and-white copier."""
+SHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
+"""Scripts whose letters join or run right to left. WeasyPrint garbles them in a chart, letter by letter."""
+LONGEST_NAME = 18
 UNDEFINED = "*"
 NOT_APPLICABLE = "–"
 
@@ -51,7 +55,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Grid:
-    """Small tables, `across` to a line."""
+    """Small tables, up to `across` to a line."""
 
     tables: Sequence[Table]
     across: int
@@ -121,11 +125,17 @@ def name(appraiser: str) -> Message:
 
 
 def shortened(names: Sequence[str], length: int) -> dict[str, str]:
-    """Stand-ins for the names that are too long. They stay distinct."""
-    cut = [each if len(each) <= length else each[: length - 1].rstrip() + "…" for each in names]
-    if len(set(cut)) < len(cut):
-        cut = [each if len(each) <= length else f"#{n} {each[: length - 5]}…" for n, each in enumerate(names, 1)]
-    return {full: short for full, short in zip(names, cut, strict=True) if full != short}
+    """Stand-ins for the names that are too long, or that a chart cannot show. They stay distinct."""
+
+    def cut(text: str, room: int) -> str:
+        return text if len(text) <= room else text[: room - 1].rstrip() + "…"
+
+    short = {name: cut(name, length) for name in names}
+    clash = len(set(short.values())) < len(short)
+    for number, each in enumerate(names, 1):
+        if (clash and short[each] != each) or SHAPED.search(each):
+            short[each] = f"#{number} {cut(each, length - 4)}"
+    return {full: stand_in for full, stand_in in short.items() if full != stand_in}
 
 
 def all_notes(table: Table) -> list[Text]:

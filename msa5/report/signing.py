@@ -5,7 +5,9 @@ from __future__ import annotations
 import importlib.util
 import io
 import logging
+import warnings
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +39,7 @@ class SigningKey:
     def signer(self) -> Any:
         if not is_installed():
             raise OutputError(NOT_INSTALLED)
+        _load()
         from pyhanko.sign import signers
 
         try:
@@ -71,15 +74,23 @@ def is_installed() -> bool:
     return importlib.util.find_spec("pyhanko") is not None
 
 
+@cache
+def _load() -> None:
+    """pyHanko warns of deprecations as it loads, and logs an untrusted certificate with a traceback."""
+    with warnings.catch_warnings(action="ignore"):
+        importlib.import_module("pyhanko.sign.validation")
+    for name in ("pyhanko", "pyhanko_certvalidator"):
+        logging.getLogger(name).addHandler(logging.NullHandler())
+
+
 def read_signatures(pdf: bytes) -> list[Signature]:
     """Whether the signer is who the certificate says is not judged: that needs the reader's own trust list."""
+    _load()
     from pyhanko.pdf_utils.reader import PdfFileReader
     from pyhanko.sign.diff_analysis import ModificationLevel
     from pyhanko.sign.validation import validate_pdf_signature
     from pyhanko_certvalidator import ValidationContext
 
-    for name in ("pyhanko", "pyhanko_certvalidator"):
-        logging.getLogger(name).addHandler(logging.NullHandler())  # They log an untrusted certificate with a traceback.
     found = []
     for signature in PdfFileReader(io.BytesIO(pdf), strict=False).embedded_regular_signatures:
         status = validate_pdf_signature(signature, ValidationContext(trust_roots=[], allow_fetching=False))

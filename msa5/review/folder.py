@@ -37,7 +37,7 @@ def is_gauge_list(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and word_key(path.stem) in words().gauge_lists
 
 
-def find_studies(folder: Path, left_out: Collection[Path] = ()) -> list[Path]:
+def find_studies(folder: Path, left_out: Collection[Path] = (), root: Path | None = None) -> list[Path]:
     """Not studies: hidden files, Excel's lock files, gauge lists, read-me files and msa5's own results."""
     if not folder.is_dir():
         raise InputError(msg("{file} is not a folder.", file=folder))
@@ -47,18 +47,21 @@ def find_studies(folder: Path, left_out: Collection[Path] = ()) -> list[Path]:
     def closed(error: OSError) -> None:
         found.append(Path(error.filename))  # It is then listed as unreadable, not passed over.
 
-    seen = set()
+    def leaves_root(path: Path) -> bool:
+        return root is not None and not path.resolve().is_relative_to(root)
+
     for directory, folders, names in os.walk(folder, onerror=closed, followlinks=True):
         here = Path(directory)
-        seen.add(here.resolve())
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not name.startswith((".", "__MACOSX")) and (here / name).resolve() not in skipped | seen
-        )
-        for path in (here / name for name in sorted(names) if not name.startswith((".", "~$"))):
-            if path.suffix.lower() in SUFFIXES and path.stem.lower() not in _NOT_STUDIES and not is_gauge_list(path):
-                found += [] if path.resolve() in skipped or _is_own_result(path) else [path]
+        if here.resolve() in skipped or leaves_root(here):
+            found += [here] * leaves_root(here)
+            folders.clear()
+            continue
+        skipped.add(here.resolve())  # A link may lead back here.
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        files = [here / name for name in sorted(names) if not name.startswith((".", "~$"))]
+        files = [path for path in files if path.suffix.lower() in SUFFIXES and path.stem.lower() not in _NOT_STUDIES]
+        files = [path for path in files if not is_gauge_list(path) and path.resolve() not in skipped]
+        found += [path for path in files if leaves_root(path) or not _is_own_result(path)]
     return found
 
 

@@ -63,7 +63,7 @@ def run_review(
 ) -> Review:
     """Analyse what has changed since the last run into `out`, with a report per study unless `summary_only`."""
     lists = gauge_lists(folder, gauges)
-    paths = find_studies(folder, lists)
+    paths = find_studies(folder, lists, root)
     listed = [gauge for path in lists for gauge in read_gauge_list(path, root)]
     if not paths and not listed:
         raise InputError(msg("The folder {file} holds no study.", file=folder))

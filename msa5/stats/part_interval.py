@@ -4,7 +4,7 @@ Repeated ratings of one part are not independent, and the textbook interval has 
 agreement. This is Rubin's Bayesian bootstrap over parts with a few pseudo-parts added, solved in closed
 form: the delta method gives the variance under Dirichlet weights, and a beta distribution on (-1, 1)
 with that mean and variance gives the quantiles. No random numbers are drawn, so the interval is the
-same on every machine. tests/benchmarks/coverage.py measures how often it holds the true kappa.
+same on every machine. tests/benchmarks/interval_coverage.py measures how often it holds the true kappa.
 """
 
 from __future__ import annotations

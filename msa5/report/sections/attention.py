@@ -12,7 +12,7 @@ from msa5.analysis.result import Result
 from msa5.i18n import Language, Text, msg
 from msa5.report.model import NOT_APPLICABLE, Block, Chart, Section, Table, name, number, shortened
 from msa5.report.sections.summary import FINDINGS_ON_PAGE_ONE
-from msa5.stats.counting import BLANK, Flags, votes
+from msa5.stats.counting import BLANK, Flags, Ratings, votes
 from msa5.stats.grey_zone import Zone
 from msa5.study import Study
 
@@ -22,17 +22,18 @@ _MAPPED_APPRAISERS = 25
 _LISTED_PAIRS = 6
 
 
-def deviations(study: Study) -> Flags:
+def deviations(study: Study, ratings: Ratings) -> Flags:
     """The ratings that differ from the standard or, for a part without one, from its most frequent rating."""
     expected = study.standard
     if (expected == BLANK).any():
         expected = np.where(expected == BLANK, votes(study.all_columns, len(study.categories)).argmax(axis=0), expected)
-    return (study.ratings != expected) & (study.ratings != BLANK)  # type: ignore[no-any-return]
+    differing: Flags = (ratings != expected) & (ratings != BLANK)
+    return differing
 
 
 def section(result: Result, abridged: bool) -> Section:
     study = result.study
-    wrong = deviations(study)
+    wrong = deviations(study, study.ratings)
     counts = wrong.sum(axis=(0, 1))
     missed = (study.is_good(study.all_columns) & study.is_bad(study.standard)).sum(axis=0)
     worst = [int(part) for part in np.lexsort((-counts, missed == 0)) if counts[part]]

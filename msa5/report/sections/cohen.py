@@ -13,7 +13,7 @@ from msa5.report.sections.summary import confidence_level
 from msa5.stats.figures import Figure, Undefined
 
 TITLE = msg("Cross-tabs and Cohen's kappa")
-_MOST_PAIRS = 15
+_MOST_PAIRS = 45
 _MOST_CELLS = 1300
 _MOST_CATEGORIES = 12
 _MATRIX_APPRAISERS = 16
@@ -49,7 +49,7 @@ def section(result: Result, abridged: bool) -> Section:
                 "Trial k meets trial k, and all trials are pooled."
             )
         )
-        blocks.append(Grid([cross_tab(each) for each in tabulated], 3 if k <= 2 else 2 if k <= 5 else 1))
+        blocks.append(Grid([cross_tab(each) for each in tabulated], 3))
     limits = study.rules.cohen_kappa.bounds if study.rules.cohen_kappa else ()
     level = confidence_level(study.settings.confidence)
     blocks += [

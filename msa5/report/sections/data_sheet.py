@@ -10,7 +10,8 @@ import numpy as np
 
 from msa5.i18n import Language, Text, msg
 from msa5.report.layout import PADDING, PAGE_EMS
-from msa5.report.model import Block, Section, Table
+from msa5.report.model import LONGEST_NAME, Block, Section, Table, shortened
+from msa5.report.sections.attention import deviations
 from msa5.report.widths import is_measurable, text_width
 from msa5.stats.counting import BLANK
 from msa5.study import Study
@@ -48,9 +49,11 @@ def section(study: Study) -> Section:
     marks = np.array([*labels, _BLANK], object)
     if study.has_standard:
         sides.insert(1, (msg("Standard"), marks[study.standard].tolist()))
+    names = shortened(study.appraisers, LONGEST_NAME)
     for short, full in ((tags, study.appraisers), (labels, study.categories)):
         if tuple(short) != full:
-            notes.append("; ".join(f"{tag} = {name}" for tag, name in zip(short, full, strict=True)) + ".")
+            keys = (f"{tag}\xa0=\xa0{names.get(name, name)}" for tag, name in zip(short, full, strict=True))
+            notes.append("; ".join(keys) + ".")
 
     width = (
         max(*(text_width(label + _WRONG) for label in labels), *(text_width(head, True) for head in heads)) + PADDING
@@ -61,11 +64,12 @@ def section(study: Study) -> Section:
     tables = math.ceil(len(columns) / per_table)
     per_table = min(per_table, math.ceil(len(columns) / tables / study.trial_count) * study.trial_count)
 
-    disputed = wrong.any(axis=0) | ((columns != columns.max(axis=0)) & (columns != BLANK)).any(axis=0)
+    deviating = deviations(study, columns)
+    disputed = deviating.any(axis=0)
     shown = np.arange(len(study.parts))
     if len(shown) > _MOST_PARTS or len(shown) * tables > _MOST_LINES:
         shown = np.sort(
-            np.argsort(-wrong.sum(axis=0) - disputed, kind="stable")[: min(_DISPUTED_LINES // tables, disputed.sum())]
+            np.argsort(-deviating.sum(axis=0), kind="stable")[: min(_DISPUTED_LINES // tables, disputed.sum())]
         )
         notes.append(
             msg(
@@ -78,11 +82,11 @@ def section(study: Study) -> Section:
         )
     cells = marks[columns[:, shown]] + np.where(wrong[:, shown], _WRONG, "").astype(object)
     first, *last = ([texts[part] for part in shown.tolist()] for _, texts in sides)
-    marked = set(np.flatnonzero(disputed[shown]).tolist())
     blocks: list[Block] = [" ".join(map(language.say, notes))]
     for start in range(0, len(columns) if len(shown) else 0, per_table):
         head = [sides[0][0], *heads[start : start + per_table], *(title for title, _ in sides[1:])]
         rows = list(zip(first, *cells[start : start + per_table].tolist(), *last, strict=True))
+        marked = set(np.flatnonzero(deviating[start : start + per_table, shown].any(axis=0)).tolist())
         blocks.append(Table("", [head], rows, text_columns=range(len(head)), style="data", marked=marked))
     return Section(msg("Data sheet"), blocks)
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from msa5.analysis.result import Result
 from msa5.analysis.wording import CRITERIA, limit_number
 from msa5.i18n import Text, msg
-from msa5.report.model import Section, Table, shortened
+from msa5.report.model import LONGEST_NAME, Section, Table, shortened
 from msa5.report.sections.summary import limit_text, notes_on_page_one
 from msa5.study import Study
 from msa5.version import __version__
 
-LONGEST_NAME = 18
 _SOURCES = {
     str(source): source
-    for source in (msg("AIAG Measurement Systems Analysis, 4th edition, chapter III-C"), msg("Bosch Booklet 10, procedure 7"))
+    for source in (
+        msg("AIAG Measurement Systems Analysis, 4th edition, chapter III-C"),
+        msg("Bosch Booklet 10, procedure 7"),
+    )
 }
 _METHODS = (
     (
@@ -81,7 +83,11 @@ def limits_table(study: Study) -> Table:
         bad=evidence.bad_parts,
         blanks=limit_number("missing_percent", evidence.missing_percent),
     )
-    rows: list[list[object]] = [[msg("Source"), _SOURCES.get(rules.source, rules.source) or rules.name], *limits, [msg("Evidence needed"), needed]]
+    rows: list[list[object]] = [
+        [msg("Source"), _SOURCES.get(rules.source, rules.source) or rules.name],
+        *limits,
+        [msg("Evidence needed"), needed],
+    ]
     return Table(
         msg("Limits of the rule set {rules} (acceptable / marginal)", rules=rules.name),
         [],

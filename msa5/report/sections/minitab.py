@@ -148,8 +148,7 @@ def _kappas(key: str, lines: Sequence[Agreement], study: Study, abridged: bool) 
                 (*table.by_category, table.overall)[level] if table else None for table in (line.fleiss, line.cohen)
             )
             label = study.categories[level] if level < k else msg("Overall")
-            who = _who(line) if level == 0 or not by_category else ""
-            rows.append([who, label, *figures(fleiss, *limits), *(figures(cohen) if with_cohen else ())])
+            rows.append([_who(line), label, *figures(fleiss, *limits), *(figures(cohen) if with_cohen else ())])
     columns = [msg("Kappa"), msg("SE Kappa"), "Z", msg("P(vs > 0)")]
     head: list[list[object]] = [[msg("Appraiser"), msg("Response"), *columns * (1 + with_cohen)]]
     if with_cohen:

@@ -13,7 +13,7 @@ from msa5.analysis.result import Result
 from msa5.analysis.verdict import badness
 from msa5.analysis.wording import ALL_APPRAISERS, CRITERIA, SECTIONS, VERDICTS, limit_number, pair_name
 from msa5.i18n import Language, Message, Number, Text, msg
-from msa5.report.model import NOT_APPLICABLE, SYMBOLS, Cell, Chart, Table, name, number, rate
+from msa5.report.model import NOT_APPLICABLE, SHAPED, SYMBOLS, Cell, Chart, Table, name, number, rate
 from msa5.settings import HEADER_FIELDS
 from msa5.settings.rules import ERROR_RATES, Limits
 from msa5.study import Study
@@ -131,9 +131,10 @@ def scorecard(result: Result, abridged: bool) -> Table:
                 count=len(study.appraisers),
             )
         )
+    in_full = len(shown) <= 4 and not SHAPED.search("".join(shown))
     rows = []
     for appraiser in (*shown, *([""] if "" in cells else [])):
-        label = ALL_APPRAISERS if not appraiser else appraiser if len(shown) <= 4 else name(appraiser)
+        label = ALL_APPRAISERS if not appraiser else appraiser if in_full else name(appraiser)
         rows.append([label, *(_score_cell(cells[appraiser].get(key)) for key in columns)])
     head = [
         [msg("Appraiser"), *(_COLUMNS[key] for key in columns)],

@@ -1,0 +1,96 @@
+"""Damage study files at random; only msa5's own error may come out: python tests/fuzz_loader.py SECONDS [SEED]"""
+
+import itertools
+import random
+import sys
+import time
+import traceback
+import warnings
+
+from layouts import LABELS, WORDS, as_text, as_workbook, random_file
+
+CELLS = [
+    *itertools.chain(*WORDS, *LABELS),
+    "",
+    "",
+    " ",
+    "Total",
+    "Date:",
+    "1e999",
+    "²",
+    "٣",
+    "#N/A",
+    "No.",
+    "(",
+    "-",
+    "=",
+    "A-1",
+    "1,5",
+    "Code",
+    "Ref Value",
+    "Attribute",
+    "1 = OK",
+    "9" * 30,
+    "Trial 0",
+    "Lower limit:",
+    "\x00",
+    '"',
+]
+
+
+def damaged(rng):
+    _, sheets, content = random_file(rng.randrange(10**6))
+    if rng.random() < 0.1:
+        at = rng.randrange(len(content))
+        return content[:at] + rng.randbytes(rng.randrange(4)) + content[at + rng.choice([0, 1, 50, len(content)]) :]
+    for _ in range(rng.randint(1, 6)):
+        rows = rng.choice(list(sheets.values()))
+        row = min(int(rng.expovariate(0.15)), len(rows) - 1) if rng.random() < 0.7 else rng.randrange(len(rows))
+        column, kind = rng.randrange(8), rng.randrange(8)
+        if kind == 0:
+            rows[row:] = [rows[row]]
+        elif kind == 1:
+            rows[row : row + 1] = rng.choice([[[]], [rows[row]] * 2])
+        elif kind == 2:
+            rows[:] = (
+                [
+                    [*line[:column], *line[column : column + 1] * rng.choice([0, 2]), *line[column + 1 :]]
+                    for line in rows
+                ]
+                if rng.random() < 0.1
+                else [line[:column] + line[column + 1 :] for line in rows]
+            )
+        elif kind == 3:
+            rows[:] = [list(line) for line in itertools.zip_longest(*rows, fillvalue="")] or [[]]
+        else:
+            rows[row] = [*rows[row][:column], rng.choice(CELLS), *rows[row][column + rng.randrange(2) :]]
+    return as_workbook(sheets) if len(sheets) > 1 else as_text([*sheets["Study"], [""]], rng)
+
+
+def main(seconds, first_seed=0):
+    import msa5
+    from msa5.loader import Reader
+    from msa5.settings.sources import Sources
+
+    warnings.simplefilter("error")
+    end, faults = time.monotonic() + seconds, {}
+    for seed in itertools.count(first_seed):
+        content = damaged(random.Random(seed))
+        try:
+            msa5.analyze(Reader(Sources()).read_bytes(content, "fuzz"))
+        except msa5.InputError as error:
+            str(error)
+        except Exception:
+            faults.setdefault("".join(traceback.format_exc().splitlines(True)[-5:]), seed)
+        if time.monotonic() > end:
+            break
+    print(
+        *(f"seed {seed}:\n{fault}" for fault, seed in faults.items()),
+        f"{seed - first_seed} files, {len(faults)} faults",
+        sep="\n",
+    )
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,218 @@
+"""The monthly review and the PPAP package."""
+
+import csv
+import datetime as dt
+import os
+import subprocess
+import sys
+import time
+
+import openpyxl
+import pytest
+from helpers import COMMAND, analysed, pages, reader, rows, run, write
+
+import msa5
+from msa5.review import batch
+from msa5.review.gauge_list import ListedGauge
+from msa5.review.standing import standings
+from msa5.review.summary import Summary
+from msa5.verification import verify
+
+FAILING = rows(changes={(part, "B", 1): "OK" for part in range(1, 9)})
+END = dt.date(2026, 12, 31)
+
+
+def about(gauge, date=None, part="4711", more=""):
+    return f'gauge_id = "{gauge}"\ncharacteristic = "Bore"\npart_number = "{part}"\n{more}\n' + (
+        f"date = {date}" if date else ""
+    )
+
+
+@pytest.fixture
+def plant(tmp_path):
+    folder = tmp_path / "plant"
+    write(folder / "2025" / "g1.csv", settings=about("G1", "2025-06-01"))
+    write(folder / "2026" / "g1.csv", FAILING, settings=about("G1", "2026-12-05"))
+    write(folder / "2027" / "g1.csv", settings=about("G1", "2027-01-05", part="other"))
+    write(folder / "g2.csv", settings=about("G2", "2026-01-31", more='covers = ["G3"]'))
+    write(folder / "g4 ü#.csv", settings=about("G4"))
+    write(folder / "g5_old.csv", settings=about("G5", "2025-01-01"))
+    write(folder / "g5_new.csv", [[1, "A", 1, "OK", "OK"], [1, "A", 1, "OK", "OK"]], settings=about("G5", "2026-02-01"))
+    (folder / "~$g1.xlsx").write_bytes(b"lock")
+    (folder / "Gauge list.csv").write_text("Gauge no.;Characteristic;Part number\nG1;Bore;4711\nG6;Thread;4711\n")
+    msa5.write_report(analysed(folder / "g2.csv"), folder / "results.xlsx")
+    return folder
+
+
+def listed(out):
+    with (out / "review.csv").open(encoding="utf-8") as file:
+        return [
+            tuple(row[key] for key in ("gauge_id", "verdict", "previous_verdict", "due", "status"))
+            for row in csv.DictReader(file)
+        ]
+
+
+def changed_times(out):
+    return {path.relative_to(out).as_posix(): path.stat().st_mtime_ns for path in out.rglob("*.pdf")}
+
+
+def test_the_review_of_a_plant(plant):
+    out = plant / "out"
+    done = run("review", plant, "--month", "2026-12", "-o", out)
+    assert done.returncode == 1
+    assert "g5_new.csv: line 3" in done.stderr
+    assert listed(out) == [
+        ("G1", "unacceptable", "acceptable", "2027-12-05", "current"),
+        ("G2", "acceptable", "", "2027-01-31", "due"),
+        ("G3", "acceptable", "", "2027-01-31", "due"),
+        ("G4", "acceptable", "", "", "undated"),
+        ("G5", "", "", "", "unreadable"),
+        ("G5", "acceptable", "", "2026-01-01", "overdue"),
+        ("G6", "", "", "", "never_studied"),
+    ]
+    first = changed_times(out)
+    assert set(first) == {
+        "review.pdf",
+        *(f"studies/{name}.pdf" for name in ("2025/g1", "2026/g1", "g2", "g4 ü#", "g5_old")),
+    }
+    text = pages(out / "review.pdf")
+    assert (
+        "Actions, worst first Gauge Characteristic State Why Action G1 Bore ✗ Unacceptable Miss rate 13.3 %, B"
+        in text[0]
+    )
+    assert "B G1 ✗ (Effectiveness, Miss rate)" in " ".join(text)
+    links = {each.get_object()["/A"]["/URI"] for each in reader(out / "review.pdf").pages[0].annotations}
+    assert {"studies/2026/g1.pdf", "studies/g4%20%C3%BC%23.pdf"} <= links
+    assert openpyxl.load_workbook(out / "review.xlsx")["Gauges"]["C2"].value == dt.datetime(2026, 12, 5)
+
+    # A rerun redoes only what changed, and does not take its own output for studies.
+    run("review", plant, "--month", "2026-12", "-o", out)
+    assert changed_times(out) == first
+    (plant / "g2.toml").write_text(about("G2", "2026-03-01"))
+    (out / "studies" / "g5_old.pdf").write_text("damaged")
+    run("review", plant, "--month", "2026-12", "-o", out)
+    assert {name for name, when in changed_times(out).items() if when != first[name]} == {
+        "review.pdf",
+        "studies/g2.pdf",
+        "studies/g5_old.pdf",
+    }
+
+
+def test_a_past_review_in_german_without_reports(plant, tmp_path):
+    done = run("review", plant, "--month", "2025-12", "-o", tmp_path / "out", "--summary-only", "--language", "de")
+    assert (done.returncode, list(changed_times(tmp_path / "out"))) == (0, ["review.pdf"])
+    assert listed(tmp_path / "out")[0] == ("G1", "acceptable", "", "2026-06-01", "current")
+    assert "Maßnahmen" in pages(tmp_path / "out" / "review.pdf")[0]
+
+
+def test_stricter_rules_reach_cached_studies(tmp_path):
+    write(tmp_path / "in" / "a.csv", settings=about("G1", "2026-12-01"))
+    (tmp_path / "in" / "msa5.toml").write_text('rules = "own.toml"')
+    for parts, verdict in ((20, "acceptable"), (90, "incomplete")):
+        (tmp_path / "in" / "own.toml").write_text(f"miss_rate = {{ acceptable = 0 }}\nevidence = {{ parts = {parts} }}")
+        run("review", tmp_path / "in", "--month", "2026-12", "-o", tmp_path / "out", "--summary-only")
+        assert listed(tmp_path / "out")[0][1] == verdict
+
+
+def test_killed_half_way_it_leaves_whole_files_and_resumes(tmp_path):
+    for number in range(10):
+        write(tmp_path / "in" / f"{number}.csv", settings=about(f"G{number}", "2026-12-01"))
+    arguments = ["review", tmp_path / "in", "--month", "2026-12", "-o", out := tmp_path / "out"]
+    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        while len(list(out.glob(".msa5-cache/*.json"))) < 2 and process.poll() is None:
+            time.sleep(0.02)
+        process.kill()
+        process.communicate(timeout=60)  # The pipes close only when the workers have ended too.
+    before = changed_times(out)
+    assert 2 <= len(before) < 11
+    assert all(pages(out / name) for name in before)
+    assert run(*arguments).returncode == 0
+    after = changed_times(out)
+    assert (len(after), sum(after[name] == when for name, when in before.items()) >= 2) == (11, True)
+    assert not list(out.rglob("*.tmp"))
+
+
+class Lethal(dict):
+    """Ends the worker that receives it, as a crash in a library would."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_file_that_kills_its_worker_does_not_stop_the_others(tmp_path):
+    jobs = [batch.Job(write(tmp_path / f"{name}.csv"), name, Lethal() if name == "b" else {}) for name in "abc"]
+    outcomes = batch.run_jobs(jobs, lambda *_: None)
+    assert [outcome.summary.verdict for outcome in outcomes] == ["acceptable", None, "acceptable"]
+    assert "ended the process" in outcomes[1].error
+
+
+def study(date, verdict="acceptable", **more):
+    return Summary(**{"file": f"{date}{verdict}", "gauge_id": "G", "date": date, "verdict": verdict, **more})
+
+
+@pytest.mark.parametrize(
+    ("date", "months", "due", "status"),
+    [
+        ("2025-12-30", 12, "2026-12-30", "overdue"),
+        ("2025-12-31", 12, "2026-12-31", "due"),
+        ("2026-01-31", 12, "2027-01-31", "due"),
+        ("2026-02-01", 12, "2027-02-01", "current"),
+        ("2026-08-31", 6, "2027-02-28", "current"),
+    ],
+)
+def test_due_dates(date, months, due, status):
+    (found,) = standings([study(date, interval_months=months)], [], END)
+    assert (str(found.due), found.status) == (due, status)
+
+
+def test_of_two_studies_on_one_day_the_worse_counts():
+    assert standings([study("2026-05-05", "unacceptable"), study("2026-05-05")], [], END)[0].verdict == "unacceptable"
+
+
+def test_a_study_of_one_characteristic_does_not_cover_another():
+    gauges = [ListedGauge("g", characteristic=name) for name in ("Bore", "Depth")]
+    found = standings([study("2026-05-05", characteristic="bore")], gauges, END)
+    assert [(each.characteristic, each.status) for each in found] == [("bore", "current"), ("Depth", "never_studied")]
+
+
+def test_the_ppap_package_hides_nothing(plant, tmp_path, verapdf):
+    done = run("ppap", plant, "--part-number", "4711", "-o", path := tmp_path / "p.pdf")
+    assert done.returncode == 1
+    text, pdf = pages(path), reader(path)
+    starts = [pdf.get_destination_page_number(item) + 1 for item in pdf.outline if not isinstance(item, list)]
+    assert [item.title for item in pdf.outline if not isinstance(item, list)][1:] == ["G1 Bore", "G2 Bore", "G4 Bore"]
+    for line in (
+        f"Bore G1 2026-12-05 ✗ Unacceptable {starts[1]}",
+        f"Bore G3 2026-01-31 ✓ Acceptable {starts[2]}",
+        f"Bore G4 ? Undated ✓ Acceptable {starts[3]}",
+        "Bore G5 2026-02-01 ? Unreadable",
+        "Thread G6 – ? Never studied",
+    ):
+        assert line in text[0]
+    assert "2025" not in text[0], "no older pass stands in"
+    assert verify(path.read_bytes()).passed
+    assert subprocess.run(
+        [verapdf, "--flavour", "3a", "--format", "text", path], capture_output=True, text=True
+    ).stdout.startswith("PASS")
+
+
+def test_an_unknown_part_number_lists_the_known_ones(plant):
+    done = run("ppap", plant, "--part-number", "47", cwd=plant)
+    assert (done.returncode, "“4711” and “other”" in done.stderr) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such file names")
+def test_several_reports_keep_same_named_files_apart(tmp_path):
+    paths = [
+        write(tmp_path / "a" / "s.csv"),
+        write(tmp_path / "b" / "s.csv", FAILING),
+        write(tmp_path / os.fsdecode(b"\xfc.csv")),
+        tmp_path / "none.csv",
+    ]
+    done = run("report", *paths, "-o", tmp_path / "out")
+    assert (done.returncode, "none.csv: The file does not exist" in done.stderr) == (2, True)
+    assert sorted("Unacceptable Decided" in pages(path)[0] for path in (tmp_path / "out").iterdir()) == [
+        False,
+        False,
+        True,
+    ]
