@@ -58,6 +58,9 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     status = _exit_status()
     sys.stderr.flush()
+    if status and (multiprocessing := sys.modules.get("multiprocessing")):
+        for worker in multiprocessing.active_children():  # Nobody waits for what they are still doing.
+            worker.kill()
     gc.freeze()  # Spares the last collection at exit.
     sys.exit(status)
 

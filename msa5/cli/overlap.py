@@ -1,53 +1,48 @@
-"""Analysing a study in a second process while this one loads the typesetter.
+"""Analysing a study in a second process while this one reads it and loads the typesetter.
 
-Importing statsmodels takes as long as importing WeasyPrint and matplotlib, and the two together take
-longer than the report itself.
+Importing statsmodels takes as long as importing WeasyPrint and matplotlib, and each takes longer than
+the report itself.
 """
 
 from __future__ import annotations
 
-import multiprocessing
-import signal
+import ctypes.util
+import importlib
 import sys
-from collections.abc import Callable, Mapping
-from multiprocessing.connection import Connection
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msa5.errors import InputError
-from msa5.i18n import msg
+from msa5.workers import worker_pool
 
 if TYPE_CHECKING:
     from msa5.analysis.result import Result
 
 
-def analyze_while(path: Path, settings: Mapping[str, Any], meanwhile: Callable[[], object]) -> Result:
+def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: bool) -> Result:
+    """The result of the study at `path`, with everything loaded that writing `output` needs."""
+    on_linux = sys.platform == "linux"
     # Nothing that minds a fork has been loaded yet.
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    receiver, sender = context.Pipe(duplex=False)
-    helper = context.Process(target=_analyze, args=(path, settings, sender), daemon=True)
-    helper.start()
-    sender.close()
-    try:
-        meanwhile()
-        answer: Result | Exception = receiver.recv()
-    except EOFError:
-        raise InputError(msg("{file}: Reading it ended the process.", file=path.name)) from None
-    finally:
-        helper.kill()
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
-
-
-def _analyze(path: Path, settings: Mapping[str, Any], sender: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
+    with worker_pool(1, "fork" if on_linux else "spawn") as pool:
+        pool.submit(_load_statistics)
         from msa5.analysis import analyze
         from msa5.loader import load_study
+        from msa5.report.output import check_format, prepare
 
-        sender.send(analyze(load_study(path, **settings)))
-    except BrokenPipeError:
-        return
-    except Exception as error:
-        sender.send(error)
+        suffix = check_format(output, signing=signing)
+        result = pool.submit(analyze, load_study(path, **settings))
+        find_library = ctypes.util.find_library
+        if on_linux:
+            # WeasyPrint tries its libraries' Windows names first, and each search runs ldconfig, gcc and ld.
+            # The Linux names that follow need no search.
+            ctypes.util.find_library = lambda name: None
+        try:
+            prepare(suffix)
+        finally:
+            ctypes.util.find_library = find_library
+        return result.result()
+
+
+def _load_statistics() -> None:
+    for module in ("statsmodels.stats.inter_rater", "msa5.analysis"):
+        importlib.import_module(module)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
-from msa5.cli.overlap import analyze_while
+from msa5.cli.overlap import analyze_for
 from msa5.i18n import Language, msg
 from msa5.report.signing import SigningKey
 
@@ -47,12 +47,7 @@ def report(
     beside = study.parent / f"{study.stem}.pdf"
     target = beside if output is None else output / beside.name if output.is_dir() else output
 
-    def load_typesetter() -> None:
-        from msa5.report.output import prepare
-
-        prepare(target, signing=key is not None)
-
-    result = analyze_while(study, settings, load_typesetter)
+    result = analyze_for(target, study, settings, signing=key is not None)
     from msa5.report.output import save_report
     from msa5.report.sections.method import reading_table
     from msa5.report.sections.summary import verdict_line

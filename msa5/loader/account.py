@@ -35,8 +35,8 @@ def describe_tables(tables: Sequence[Table]) -> Iterator[Message]:
     if columns:
         yield msg("Ignored {names:column|columns}: {names:q}.", names=list(dict.fromkeys(columns)))
     for table in tables:
-        sheet, body = table.sheet, np.array(table.block.body, np.intp)
-        skipped = np.setdiff1d(body, table.rows, assume_unique=True)
+        sheet, body = table.sheet, np.arange(table.block.body.start, table.block.body.stop)
+        skipped = np.delete(body, table.rows - table.block.body.start)
         skipped = skipped[sheet.pick(skipped, [*table.ratings, *table.single.values()]).any(axis=1)]
         if len(skipped):
             numbers = [column_letters(row) if sheet.turned else str(row + 1) for row in sheet.rows[skipped].tolist()]

@@ -11,7 +11,7 @@ from msa5.i18n import Text, msg
 from msa5.loader import standards
 from msa5.loader.account import describe_tables
 from msa5.loader.categories import find_categories
-from msa5.loader.cells import Sheet
+from msa5.loader.cells import Sheet, distinct
 from msa5.loader.design import join
 from msa5.loader.entries import collect
 from msa5.loader.header_block import read_header_block
@@ -30,7 +30,7 @@ def assemble(sheets: Sequence[Sheet], tables: Sequence[Table], sources: Sources,
     entries = collect(tables)
     stated, measured = entries[Role.STANDARD], entries[Role.REFERENCE]
     categories = find_categories(entries[Role.RATING], stated, settings)
-    described = np.concatenate([stated.part[categories.of(stated) != BLANK], measured.part])
+    described = np.concatenate([distinct(stated.part[categories.of(stated) != BLANK]), distinct(measured.part)])
     design = join(entries[Role.RATING], categories.of(entries[Role.RATING]), described)
     standard = standards.stated_standard(stated, categories, design)
     values = standards.reference_values(measured, design)

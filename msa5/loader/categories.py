@@ -10,7 +10,7 @@ import numpy as np
 
 from msa5.errors import InputError
 from msa5.i18n import Message, msg
-from msa5.loader.cells import EMPTY, Codes, is_error, refusal
+from msa5.loader.cells import EMPTY, distinct, is_error, refusal
 from msa5.loader.content import MAX_GRADES
 from msa5.loader.entries import Entries
 from msa5.loader.vocabulary import meaning, word_key, words
@@ -29,8 +29,10 @@ class Categories:
     merged: list[Message] = field(default_factory=list)
 
     def of(self, entries: Entries) -> Ratings:
-        distinct, inverse = np.unique(entries.value, return_inverse=True)
-        return np.array([self.position[label_key(text)] for text in entries.pool.texts(distinct)], np.int8)[inverse]
+        used = distinct(entries.value)
+        positions = np.zeros(used.max(initial=0) + 1, np.int8)
+        positions[used] = [self.position[label_key(text)] for text in entries.pool.texts(used)]
+        return positions.take(entries.value)
 
     def find(self, label: str) -> str | None:
         index = self.position.get(label_key(label), BLANK)
@@ -117,11 +119,12 @@ def good_by_words(names: list[str], ordered: bool) -> list[str]:
 
 
 def _spellings(entries: Entries, blank: set[str]) -> dict[str, Counter[str]]:
-    distinct, counts = np.unique(entries.value, return_counts=True)
-    if len(distinct) > 100_000:  # Far past any limit; a sample is enough to say which.
-        distinct, counts = distinct[:1000], counts[:1000]
+    counts = np.bincount(entries.value)
+    used = np.flatnonzero(counts).astype(np.int32)
+    if len(used) > 100_000:  # Far past any limit; a sample is enough to say which.
+        used = used[:1000]
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for text, count in zip(entries.pool.texts(distinct), counts.tolist(), strict=True):
+    for text, count in zip(entries.pool.texts(used), counts[used].tolist(), strict=True):
         if (key := label_key(text)) not in blank:
             found[key][text] += count
     return dict(found)
@@ -200,9 +203,8 @@ def _not_allowed(
 
 
 def _foreign(entries: Entries, keys: list[str], problem: Message, setting: str = "blank") -> InputError:
-    distinct: Codes = np.unique(entries.value)
     wanted = set(keys)
-    codes = [code for code in distinct[:200_000].tolist() if label_key(entries.pool[code]) in wanted]
+    codes = [code for code in distinct(entries.value)[:200_000].tolist() if label_key(entries.pool[code]) in wanted]
     places = [entries.place(entry) for entry in np.flatnonzero(np.isin(entries.value, codes))[:50]]
     if len(places) > 1:
         problem = msg("{problem} Also at: {places}.", problem=problem, places=[each.address for each in places[1:4]])

@@ -32,6 +32,13 @@ _ERROR = re.compile(r"#[A-ZÄÖÜ¡¿_/0]+[!?]|#N/[AD]|#NV|Err:\d+")
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 
 
+def distinct(codes: Codes) -> Codes:
+    """Like np.unique. For a long column, counting is several times faster than sorting or hashing."""
+    if codes.size < 5000:
+        return np.unique(codes)
+    return np.flatnonzero(np.bincount(codes.ravel())).astype(np.int32)
+
+
 def is_error(text: str) -> bool:
     """#N/A, #DIV/0!, #BEZUG! and their like."""
     return text[:1] in "#E" and _ERROR.fullmatch(text) is not None
@@ -60,7 +67,9 @@ class Pool:
         return codes
 
     def __getitem__(self, code: int | np.integer) -> str:
-        text = tidy(self._raw[code])
+        if (text := self._raw[code]).isascii() and text.isalnum():
+            return text
+        text = tidy(text)
         return _FORMULA_GUARD.sub("", text) if text.startswith("'") else text
 
     def texts(self, codes: Codes) -> list[str]:
@@ -77,9 +86,11 @@ class Pool:
         if len(answers) < len(self._raw):
             more = np.full(len(self._raw) - len(answers) + 1000, -1, np.int32)
             answers = self._answers[question] = np.concatenate([answers, more])
-        new = np.unique(codes[answers[codes] < 0])
+        if (known := answers.take(codes)).min(initial=0) >= 0:
+            return known
+        new = distinct(codes[known < 0])
         answers[new] = [question(self[code]) for code in new.tolist()]
-        return answers[codes]
+        return answers.take(codes)
 
     def names(self, codes: Codes) -> Codes:
         """Equal numbers for the spellings of one name or id."""
@@ -90,7 +101,7 @@ class Pool:
         return self.ask(self._label, codes)
 
     def _name(self, text: str) -> int:
-        return self._keys[name_key(id_text(text))]
+        return self._keys[text if text.isascii() and text.isdigit() else name_key(id_text(text))]
 
     def _label(self, text: str) -> int:
         sense = meaning(text)

@@ -10,7 +10,7 @@ import numpy as np
 from msa5.errors import InputError
 from msa5.i18n import Message, msg
 from msa5.loader.categories import merged_note, natural_order
-from msa5.loader.cells import EMPTY, Codes, Index, Pool, id_text, refusal
+from msa5.loader.cells import EMPTY, Codes, Index, Pool, distinct, id_text, refusal
 from msa5.loader.entries import MAX_RATINGS, Entries
 from msa5.loader.headings import MAX_TRIALS, read_heading
 from msa5.stats.counting import BLANK, Flags, Ratings
@@ -29,9 +29,9 @@ class Names:
 
     @classmethod
     def among(cls, pool: Pool, codes: Codes, sort: bool) -> Names:
-        distinct, first, counts = np.unique(codes, return_index=True, return_counts=True)
+        used, first, counts = _occurrences(codes)
         order = np.argsort(first)
-        keys, texts = pool.names(distinct[order]).tolist(), [id_text(text) for text in pool.texts(distinct[order])]
+        keys, texts = pool.names(used[order]).tolist(), [id_text(text) for text in pool.texts(used[order])]
         names = dict(zip(keys, texts, strict=True))
         merged = []
         if len(names) < len(keys):
@@ -55,6 +55,15 @@ class Names:
         return positions[keys]
 
 
+def _occurrences(codes: Codes) -> tuple[Codes, Index, Index]:
+    """The distinct codes, where each first stands, and how often. Unlike np.unique, it takes linear time."""
+    counts = np.bincount(codes)
+    first = np.zeros(len(counts), np.intp)
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    used = np.flatnonzero(counts)
+    return used.astype(np.int32), first[used], counts[used]
+
+
 @dataclass
 class Design:
     parts: Names
@@ -70,7 +79,7 @@ def join(entries: Entries, values: Ratings, described_parts: Codes) -> Design:
     parts = Names.among(pool, np.concatenate([entries.part[rated], described_parts]), sort=True)
     # An empty cell in a single rating column is a planned rating; in a grid it may be an unused part of the form.
     planned = np.array([len(table.ratings) == 1 for table in entries.tables])[entries.table]
-    active = np.isin(pool.names(entries.appraiser), pool.names(np.unique(entries.appraiser[rated | planned])))
+    active = np.isin(pool.names(entries.appraiser), pool.names(distinct(entries.appraiser[rated | planned])))
     part = parts.index(entries.part)
     keep = (part >= 0) & active
     unused = len(np.unique(entries.part[part < 0]))
@@ -120,20 +129,21 @@ def _trial_labels(entries: Entries, group: Index) -> Index:
         nth = np.minimum(np.arange(len(order)) - np.repeat(starts, sizes), MAX_TRIALS)
         labels[order] = pool.add(map(str, range(1, int(nth.max()) + 2)))[nth]
         _check_not_side_by_side(entries, order, starts, sizes)
-    distinct, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    if len(distinct) > MAX_TRIALS * MAX_APPRAISERS:
+    used, first, _ = _occurrences(labels)
+    if len(used) > MAX_TRIALS * MAX_APPRAISERS:
         raise InputError(
             msg("The study has more than the limit of 1,000 trials. Check the part and trial columns."), "trial_column"
         )
-    texts = [id_text(text) for text in pool.texts(distinct)]
+    texts = [id_text(text) for text in pool.texts(used)]
     numbers = [read_heading(text).trial for text in texts]
     by_number = (
         all(number is not None for number in numbers) and len({read_heading(text).appraiser for text in texts}) == 1
     )
     if by_number:
-        return np.unique(numbers, return_inverse=True)[1][inverse]  # type: ignore[call-overload, no-any-return]
-    numbered = any(map(str.isdigit, "".join(texts)))
-    return Names.among(pool, distinct[np.argsort(first)], sort=numbered).index(distinct)[inverse]
+        ranks = np.unique(np.array(numbers), return_inverse=True)[1]
+    else:
+        ranks = Names.among(pool, used[np.argsort(first)], sort=any(map(str.isdigit, "".join(texts)))).index(used)
+    return ranks.take(np.searchsorted(used, labels))
 
 
 def _check_not_side_by_side(entries: Entries, order: Index, starts: Index, sizes: Index) -> None:
@@ -166,9 +176,9 @@ def _slots(appraiser: Index, trial: Index, rated: Flags, planned: Flags, apprais
 
 
 def _check_rated_once(entries: Entries, cell: Index) -> None:
-    order = np.argsort(cell, kind="stable")
-    repeats = np.flatnonzero(np.diff(cell[order]) == 0)
-    if len(repeats):
+    if np.bincount(cell).max() > 1:
+        order = np.argsort(cell, kind="stable")
+        repeats = np.flatnonzero(np.diff(cell[order]) == 0)
         at = repeats[order[repeats + 1].argmin()]
         first, second = order[at], order[at + 1]
         problem = msg(

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from msa5.loader.cells import Sheet
+from msa5.loader.cells import Sheet, distinct
 from msa5.loader.headings import Heading, read_heading
 from msa5.loader.vocabulary import Role, word_key, words
 from msa5.settings import Settings
@@ -91,7 +91,7 @@ def _anchors(sheet: Sheet, settings: Settings) -> dict[int, list[int]]:
     codes = sheet.codes[:, :MAX_COLUMNS]
     wanted = "" if ":" in settings.part_column else word_key(settings.part_column)
     # A long table has one header, or repeats it: only the texts of its first rows need to be read.
-    texts = np.unique(codes[: max(200_000 // max(codes.shape[1], 1), 200)])
+    texts = distinct(codes[: max(200_000 // max(codes.shape[1], 1), 200)])
     hits = texts[sheet.pool.ask(_names_part, texts) == 1].tolist()
     if wanted:
         hits += [code for code in np.unique(codes[:_SEARCHED_ROWS]).tolist() if word_key(sheet.pool[code]) == wanted]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from msa5.i18n import Message, msg
-from msa5.loader.cells import BAD, EMPTY, GOOD, Codes, Index, Sheet, is_error, refusal
+from msa5.loader.cells import BAD, EMPTY, GOOD, Codes, Index, Sheet, distinct, is_error, refusal
 from msa5.loader.locate import Block
 from msa5.loader.vocabulary import tokens, word_key, words
 from msa5.settings.values import parse_number
@@ -89,18 +89,20 @@ class Body:
         mistyped rating is refused and not skipped. A later run is data if it looks like the first.
         """
         pool, cells = self.sheet.pool, self.cells[:, values]
-        if len(np.unique(cells)) > _MOST_TEXTS:  # These are no ratings, and will be refused as that.
+        if len(distinct(cells)) > _MOST_TEXTS:  # These are no ratings, and will be refused as that.
             return self.plain
+        if self.has_id.all() and not (self.after_gap | self.footer | self.odd_id).any():  # A clean export is one run.
+            return self.rows
         fitting = np.isin(pool.labels(cells), usual_labels(self.sheet, self.sample, values))
         is_word = pool.ask(_is_word, cells) == 1
         is_grade = pool.ask(_is_grade, cells) == 1
-        if len(np.unique(cells[fitting & is_grade])) > 2:  # A rare grade may occur only further down.
+        if len(distinct(cells[fitting & is_grade])) > 2:  # A rare grade may occur only further down.
             fitting |= is_grade & (np.cumsum(self.footer | self.odd_id) == 0)[:, None]
         fit, unfit = fitting.sum(axis=1), (~fitting & (cells != EMPTY)).sum(axis=1)
         known = stray = np.zeros(len(cells), bool)
         if appraiser is not None:
             names = self.cells[:, appraiser]
-            known = np.isin(names, self.sheet.codes[self.sample, appraiser]) & (names != EMPTY)
+            known = np.isin(names, distinct(self.sheet.codes[self.sample, appraiser])) & (names != EMPTY)
             stray = ~known & (names != EMPTY)
         # Scores and counts are numbers, so they can pass for the ratings 0 and 1, but not for words.
         certain = (unfit == 0) & (fit > 0) & (known | (fitting & is_word).any(axis=1))
@@ -126,7 +128,7 @@ class Body:
 
 def usual_labels(sheet: Sheet, rows: Index, columns: list[int]) -> Codes:
     """The labels that make up the columns, and every word for good or bad."""
-    texts = np.unique(sheet.pick(rows, columns))
+    texts = distinct(sheet.pick(rows, columns))
     return np.union1d(sheet.pool.labels(texts[texts != EMPTY][:_MOST_LABELS]), [GOOD, BAD]).astype(np.int32)
 
 

@@ -16,6 +16,7 @@ from msa5.loader.cells import MAX_CELLS, Codes, Pool, Sheet, too_many_cells
 from msa5.settings.decoding import open_text
 
 MAX_LINES = 4_200_000  # Room for an empty line after each of 2 million ratings
+_LONGEST_LINE = 5_000_000
 _SEPARATORS = [",", ";", "\t", "|"]
 _CHUNK = 500  # Rows at a time: few enough that the garbage collector never finds many alive
 
@@ -58,37 +59,44 @@ def _separator(stream: TextIOWrapper) -> tuple[str, bool]:
 
 
 def _grid(stream: TextIOWrapper, separator: str, pool: Pool) -> tuple[Codes, Codes]:
+    """The cells, and the line on which each row starts."""
+    lines = chain.from_iterable(_blocks(stream))
     # A lenient reader would let one stray quote swallow the lines after it.
-    reader = csv.reader(_lines(stream), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     codes: list[Codes] = []
     widths: list[int] = []
-    ends = [0]
+    heights = [0]
     width = 0
-
-    def rows() -> Iterator[list[str]]:
-        for row in reader:
-            ends.append(reader.line_num)
-            yield row
-
-    try:
-        source = rows()
-        while chunk := list(islice(source, _CHUNK)):
-            widths += map(len, chunk)
-            width = max(width, *widths[-len(chunk) :])
-            if len(widths) > MAX_LINES or len(widths) * width > MAX_CELLS:
-                raise too_many_cells()
-            codes.append(pool.add(chain.from_iterable(chunk)))
-    except csv.Error:
-        problem = msg("line {row}: A quotation mark is not closed where its cell ends.", row=ends[-1] + 1)
-        raise InputError(problem) from None
-    grid = np.zeros((len(widths), width), np.int32)
-    grid[np.arange(width) < np.array(widths)[:, None]] = np.concatenate(codes)
-    return grid, np.array(ends[:-1], np.int32)
-
-
-def _lines(stream: TextIOWrapper) -> Iterator[str]:
-    while lines := stream.readlines(100_000):
-        if max(map(len, lines)) > 5_000_000:
+    while True:
+        chunk: list[list[str]] = []
+        start = reader.line_num
+        try:
+            chunk.extend(islice(reader, _CHUNK))
+        except csv.Error:
+            line = start + sum(map(_height, chunk)) + 1
+            raise InputError(msg("line {row}: A quotation mark is not closed where its cell ends.", row=line)) from None
+        if not chunk:
+            break
+        widths += map(len, chunk)
+        heights += [1] * len(chunk) if reader.line_num - start == len(chunk) else map(_height, chunk)
+        width = max(width, max(widths[-len(chunk) :]))
+        if len(widths) > MAX_LINES or len(widths) * width > MAX_CELLS:
             raise too_many_cells()
-        for line in lines:
-            yield line.rstrip(" \r\n") + "\n" if '" ' in line else line
+        codes.append(pool.add(chain.from_iterable(chunk)))
+    cells = np.concatenate([np.empty(0, np.int32), *codes])
+    if len(cells) < len(widths) * width:
+        ragged, cells = cells, np.zeros(len(widths) * width, np.int32)
+        cells[(np.arange(width) < np.array(widths)[:, None]).ravel()] = ragged
+    return cells.reshape(len(widths), width), np.fromiter(heights, np.int32).cumsum(dtype=np.int32)[:-1]
+
+
+def _height(row: list[str]) -> int:
+    return 1 + len(re.findall(r"\r\n?|\n", ",".join(row)))
+
+
+def _blocks(stream: TextIOWrapper) -> Iterator[list[str]]:
+    while lines := stream.readlines(100_000):
+        if len(lines[-1]) > _LONGEST_LINE:
+            raise too_many_cells()
+        # A strict reader takes no space after a closing quote.
+        yield [line.rstrip(" \r\n") + "\n" for line in lines] if '" ' in "".join(lines) else lines

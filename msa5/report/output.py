@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from msa5.analysis.result import Result
@@ -40,9 +39,8 @@ def check_format(path: Path, allowed: Iterable[str] = FORMATS, signing: bool = F
     return path.suffix.lower()
 
 
-def prepare(path: Path, signing: bool = False) -> None:
-    """Check the name of an output, and load now what writing it will need."""
-    suffix = check_format(path, signing=signing)
+def prepare(suffix: str) -> None:
+    """Load now what writing this format will need."""
     if suffix != ".xlsx":
         importlib.import_module("msa5.report.charts")
         for template in (
@@ -54,8 +52,7 @@ def prepare(path: Path, signing: bool = False) -> None:
         ):
             environment().get_template(template)
     if suffix == ".pdf":
-        with suppress(OutputError):  # A fault in the study is worth knowing first.
-            engine()
+        engine()
 
 
 def save_report(result: Result, path: Path, key: SigningKey | None = None) -> None:

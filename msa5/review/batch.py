@@ -6,12 +6,9 @@ import datetime as dt
 import gc
 import hashlib
 import json
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -30,6 +27,7 @@ from msa5.review.summary import Summary, summarise, unreadable
 from msa5.settings import Settings
 from msa5.settings.sources import Sources, check_inside
 from msa5.version import __version__
+from msa5.workers import core_count, worker_pool
 
 Progress = Callable[[int, int], None]
 """Called with the number of studies done and the number in all."""
@@ -66,7 +64,7 @@ def run_jobs(jobs: Sequence[Job], progress: Progress) -> list[Outcome]:
     """One outcome per job, in order. Nothing that goes wrong with one study stops the others."""
     done = {index: outcome for index, job in enumerate(jobs) if (outcome := _remembered(job))}
     progress(len(done), len(jobs))
-    workers = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
+    workers = core_count()
     alone = 0
     while todo := [index for index in range(len(jobs)) if index not in done]:
         try:
@@ -85,26 +83,10 @@ def run_jobs(jobs: Sequence[Job], progress: Progress) -> list[Outcome]:
 
 
 def _in_pool(jobs: Mapping[int, Job], workers: int) -> Iterator[tuple[int, Outcome]]:
-    # Spawned, not forked: Windows has no fork, and Pango does not survive one.
-    pool = ProcessPoolExecutor(min(workers, len(jobs)), multiprocessing.get_context("spawn"), _start_worker)
-    try:
+    with worker_pool(min(workers, len(jobs))) as pool:
         futures = {pool.submit(_work, job): index for index, job in jobs.items()}
         for future in as_completed(futures):
             yield futures[future], future.result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.disable()
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _work(job: Job) -> Outcome:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 import tempfile
 from collections.abc import Callable
@@ -101,6 +102,7 @@ def serve(folder: Path | None, port: int, announce: Callable[[str], None]) -> No
                     "Port {port} cannot be used ({cause}). Choose another with --port.", port=port, cause=error.strerror
                 )
             ) from None
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no fault.
         # One report now, so that the user's first is as quick as the rest.
         with suppress(Msa5Error):
             report_bytes(analyze(load_study(samples()["visual_check"])), ".pdf")

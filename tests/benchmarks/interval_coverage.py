@@ -38,7 +38,9 @@ def simulate(rng, parts, trials, bad, k, error, repeated, against_standard):
     standard = np.where(rng.random(parts) < bad, rng.integers(1, k, parts), 0)
 
     def appraiser():
-        ratings = np.where(rng.random((trials, parts)) < error, (standard + rng.integers(1, k, (trials, parts))) % k, standard)
+        ratings = np.where(
+            rng.random((trials, parts)) < error, (standard + rng.integers(1, k, (trials, parts))) % k, standard
+        )
         return np.where(rng.random(parts) < repeated, ratings[0], ratings).astype(np.int8)
 
     return appraiser(), np.tile(standard, (trials, 1)).astype(np.int8) if against_standard else appraiser()
@@ -47,7 +49,9 @@ def simulate(rng, parts, trials, bad, k, error, repeated, against_standard):
 def bootstrap(rng, first, second, k, estimate, draws=1000):
     """The Bayesian bootstrap by simulation, with one pseudo-part spread over all cells."""
     tables = np.eye(k * k)[first * k + second].sum(axis=0)
-    drawn = rng.standard_exponential((draws, len(tables))) @ tables + rng.gamma(1 / k**2, size=(draws, k * k)) * len(first)
+    drawn = rng.standard_exponential((draws, len(tables))) @ tables + rng.gamma(1 / k**2, size=(draws, k * k)) * len(
+        first
+    )
     shares = (drawn / drawn.sum(axis=1, keepdims=True)).reshape(draws, k, k)
     chance = (shares.sum(axis=1) * shares.sum(axis=2)).sum(axis=1)
     low, high = np.quantile((shares.trace(axis1=1, axis2=2) - chance) / (1 - chance), [0.025, 0.975])
@@ -61,7 +65,11 @@ def measure(rng, design, studies):
         textbook = cohen(table := cross_tab(first, second, design["k"]))
         if not isinstance(textbook.kappa, Undefined):
             ours = part_interval(first, second, table, 0.95)
-            intervals = (ours.low, ours.high), bootstrap(rng, first, second, design["k"], textbook.kappa), (textbook.wald.low, textbook.wald.high)
+            intervals = (
+                (ours.low, ours.high),
+                bootstrap(rng, first, second, design["k"], textbook.kappa),
+                (textbook.wald.low, textbook.wald.high),
+            )
             found.append([(low <= truth <= high, low > truth, high - low) for low, high in intervals])
     return np.mean(found, axis=0)
 
@@ -72,9 +80,17 @@ def main(studies=1000):
     designs = [design for design in designs if design["trials"] > 1 or not design["repeated"]]
     covers, too_high, width = np.array([measure(rng, design, studies) for design in designs]).T
     print(f"{len(designs)} designs, {studies} studies each\n")
-    print("| Interval | Mean coverage | Worst design | Wholly above the true kappa, worst design | Mean width |\n| --- | --- | --- | --- | --- |")
-    for row, name in enumerate(("msa5 (`ci_low`, `ci_high`)", "Simulated Bayesian bootstrap", "Textbook (`wald_low`, `wald_high`)")):
-        print(f"| {name} | {covers[row].mean():.1%} | {covers[row].min():.1%} | {too_high[row].max():.1%} | {width[row].mean():.2f} |")
+    print(
+        "| Interval | Mean coverage | Worst design | Wholly above the true kappa, worst design | Mean width |\n| --- "
+        "| --- | --- | --- | --- |"
+    )
+    for row, name in enumerate(
+        ("msa5 (`ci_low`, `ci_high`)", "Simulated Bayesian bootstrap", "Textbook (`wald_low`, `wald_high`)")
+    ):
+        print(
+            f"| {name} | {covers[row].mean():.1%} | {covers[row].min():.1%} | {too_high[row].max():.1%} | "
+            f"{width[row].mean():.2f} |"
+        )
     print("\nWorst for msa5:", designs[covers[0].argmin()])
     return not (covers[0].min() >= 0.90 and 0.93 <= covers[0].mean() <= 0.97)
 

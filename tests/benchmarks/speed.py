@@ -5,6 +5,7 @@ python tests/benchmarks/speed.py [report] [python] [review] [web] [commands]
 The plain script and its simulator are ../shared/baseline/. pccpy is timed too if it is installed.
 """
 
+import atexit
 import itertools
 import os
 import random
@@ -98,7 +99,9 @@ def python():
     columns = table.assign(standard=standard.reindex(table.index.get_level_values("part")).to_numpy())
 
     def loop():
-        return [cohens_kappa(pd.crosstab(columns[a], columns[b]).to_numpy()) for a, b in itertools.combinations(columns, 2)]
+        return [
+            cohens_kappa(pd.crosstab(columns[a], columns[b]).to_numpy()) for a, b in itertools.combinations(columns, 2)
+        ]
 
     ours = timed(lambda: msa5.analyze(loaded))
     show("`analyze`, 5,000 x 10 x 3", ours, timed(loop), "`crosstab` and statsmodels")
@@ -107,7 +110,12 @@ def python():
     except ImportError:
         print("| the same | | pccpy is not installed | |")
     else:
-        show("the same", ours, timed(lambda: pccpy.attribute_agreement(table, reference=columns["standard"], replicates=3)), "pccpy")
+        show(
+            "the same",
+            ours,
+            timed(lambda: pccpy.attribute_agreement(table, reference=columns["standard"], replicates=3)),
+            "pccpy",
+        )
     larger = msa5.load_study("50000.csv")
     show("`analyze`, 50,000 x 10 x 3", timed(lambda: msa5.analyze(larger), 3))
     result = msa5.analyze(msa5.load_study(study("small.csv", 50)))
@@ -118,7 +126,9 @@ def plant(folder, studies, gauges):
     def one(number):
         path = study(f"{folder}/{number}.csv", 50)
         date = f"{2026 - number // gauges}-{number % 12 + 1:02d}-15"
-        path.with_suffix(".toml").write_text(f'gauge_id = "G-{number % gauges}"\npart_number = "P{number % gauges // 10}"\ndate = {date}')
+        path.with_suffix(".toml").write_text(
+            f'gauge_id = "G-{number % gauges}"\npart_number = "P{number % gauges // 10}"\ndate = {date}'
+        )
         return path
 
     with ThreadPoolExecutor(2) as pool:
@@ -142,44 +152,72 @@ def review():
 
 def web():
     def post(address, **form):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, urllib.parse.urlencode(form).encode()) as answer:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            address, urllib.parse.urlencode(form).encode()
+        ) as answer:
             return answer.url, answer.read()
 
     from playwright.sync_api import sync_playwright
 
     small = study("small.csv", 50)
-    (theirs, _), = medians([plain(small)], 3)  # fmt: skip
-    with subprocess.Popen([*MSA5, "serve", "--no-browser"], stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
+    theirs = medians([plain(small)], 3)[0][0]
+    server = subprocess.Popen([*MSA5, "serve", "--no-browser"], stdout=subprocess.PIPE, text=True)
+    atexit.register(server.terminate)
+    with sync_playwright() as playwright:
         home = server.stdout.readline().split()[3]
         chromium = subprocess.check_output(["which", "chromium"], text=True).strip()
-        page = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"]).new_page()
+        page = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"]).new_page(
+            bypass_csp=True
+        )
 
         def on_screen(path):
             page.goto(home)
             page.evaluate("addEventListener('change', () => sessionStorage.start = Date.now(), true)")
             page.set_input_files("input[type=file]", path)
-            page.wait_for_function("document.querySelector('.verdict') && performance.getEntriesByType('paint').length > 1")
-            return page.evaluate("performance.timeOrigin + performance.getEntriesByType('paint')[1].startTime - sessionStorage.start") / 1000
+            page.wait_for_function(
+                "document.querySelector('.verdict') && performance.getEntriesByType('paint').length > 1"
+            )
+            return (
+                page.evaluate(
+                    "performance.timeOrigin + performance.getEntriesByType('paint')[1].startTime - sessionStorage.start"
+                )
+                / 1000
+            )
 
-        for name, path, other in (("50 x 3 x 3", small, theirs), ("5,000 x 10 x 3", study("large.csv", 5000, 10), None)):
+        for name, path, other in (
+            ("50 x 3 x 3", small, theirs),
+            ("5,000 x 10 x 3", study("large.csv", 5000, 10), None),
+        ):
             against = "plain script" if other else ""
-            show(f"Browser: file chosen to verdict painted, {name}", statistics.median(on_screen(path) for _ in range(5)), other, against)
+            show(
+                f"Browser: file chosen to verdict painted, {name}",
+                statistics.median(on_screen(path) for _ in range(5)),
+                other,
+                against,
+            )
             show(f"Browser: the PDF, {name}", timed(lambda: post(page.url, download="pdf"), 5), other, against)
-        show("Browser: kappa calculator", timed(lambda: post(home + "kappa", **{"cell-0-0": 45, "cell-0-1": 5, "cell-1-0": 10, "cell-1-1": 40})))
+        show(
+            "Browser: kappa calculator",
+            timed(lambda: post(home + "kappa", **{"cell-0-0": 45, "cell-0-1": 5, "cell-1-0": 10, "cell-1-1": 40})),
+        )
         show("Browser: worksheet", timed(lambda: post(home + "worksheet", make=1, parts=50, appraisers=3, trials=3)))
         texts = {parts: study(f"{parts}.csv", parts).read_text() for parts in range(40, 60)}
 
         def twenty():
             with ThreadPoolExecutor(20) as pool:
-                for parts, (_, html) in zip(texts, pool.map(lambda text: post(home, pasted=text), texts.values()), strict=True):
+                for parts, (_, html) in zip(
+                    texts, pool.map(lambda text: post(home, pasted=text), texts.values()), strict=True
+                ):
                     assert f"Design: {parts} parts".encode() in html
 
         show("Browser: twenty uploads at once, each answer checked", timed(twenty, 3))
-        server.terminate()
 
 
 def commands():
-    for name, path, size in (("50 x 3 x 3", study("small.csv", 50), (50, 3)), ("5,000 x 10 x 3", study("large.csv", 5000, 10), (1000, 10))):
+    for name, path, size in (
+        ("50 x 3 x 3", study("small.csv", 50), (50, 3)),
+        ("5,000 x 10 x 3", study("large.csv", 5000, 10), (1000, 10)),
+    ):
         process(*MSA5, "report", path)
         for label, arguments in {
             "analyze": ["analyze", path],
@@ -189,7 +227,10 @@ def commands():
             "verify": ["verify", path.with_suffix(".pdf")],
         }.items():
             show(f"`{label}`, {name}", medians([[*MSA5, *arguments]], 3)[0])
-        show(f"`worksheet`, {size[0]:,} x {size[1]} x 3", process(*MSA5, "worksheet", "-o", f"{size[0]}.xlsx", "--parts", size[0], "--appraisers", size[1]))
+        show(
+            f"`worksheet`, {size[0]:,} x {size[1]} x 3",
+            process(*MSA5, "worksheet", "-o", f"{size[0]}.xlsx", "--parts", size[0], "--appraisers", size[1]),
+        )
     show("`kappa`", medians([[*MSA5, "kappa", "45,5", "10,40"]], 3)[0])
     show("`validate`", medians([[*MSA5, "validate"]], 3)[0])
 
