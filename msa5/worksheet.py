@@ -108,7 +108,8 @@ class _Form:
         sheet.set_h_pagebreaks([top + trial * len(self.plan.parts) for trial in range(1, len(orders))])
 
     def standard_sheet(self) -> None:
-        settings, (low, high) = self.settings, self.settings.limits or (None, None)
+        settings = self.settings
+        low, high = ("open" if limit is None else limit for limit in settings.limits) if settings.limits else ("", "")
         fields: list[tuple[Message, object]] = [
             (label, value)
             for key, label in HEADER_FIELDS.items()

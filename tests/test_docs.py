@@ -20,11 +20,16 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(page, language):
-    return [textwrap.dedent(text) for text in re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)]
+    return [
+        textwrap.dedent(text)
+        for text in re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    ]
 
 
 def pages_with(language):
-    return pytest.mark.parametrize("page", [page for page in PAGES if examples(page, language)], ids=lambda page: page.name)
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if examples(page, language)], ids=lambda page: page.name
+    )
 
 
 @pytest.fixture
@@ -68,7 +73,9 @@ def test_each_layout_reads_as_the_page_says(tmp_path):
 def test_every_setting_and_statistic_is_documented():
     settings, results = ((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("settings.md", "python.md"))
     assert [key for key in Settings.model_fields if f"`{key}`" not in settings] == []
-    names = {row.statistic for path in SAMPLE_STUDIES for row in figure_rows(analysed(path))} - set(Settings.model_fields)
+    names = {row.statistic for path in SAMPLE_STUDIES for row in figure_rows(analysed(path))} - set(
+        Settings.model_fields
+    )
     derived = r"(linear|quadratic|cohen)_(se|z|p).*|.*_(count|total|low|high)|accuracy_trial_\d"
     assert sorted(name for name in names if f"`{name}`" not in results and not re.fullmatch(derived, name)) == []
 

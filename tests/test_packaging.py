@@ -24,7 +24,9 @@ def test_an_install_makes_the_pdf_from_another_folder(tmp_path, source):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
 
-    where = python("-c", "from msa5.web import server, uploads; print(server.TEMPLATES, *uploads.samples().values(), sep='\\n')")
+    where = python(
+        "-c", "from msa5.web import server, uploads; print(server.TEMPLATES, *uploads.samples().values(), sep='\\n')"
+    )
     assert [line.startswith(str(tmp_path)) for line in where.splitlines()] == [True] * 6
     python("-m", "msa5", "report", write(tmp_path / "s.csv").name, "--language", "de")
     assert "✓ Fähig" in pages(tmp_path / "s.pdf")[0]

@@ -3,6 +3,7 @@
 import csv
 import datetime as dt
 import os
+import re
 import subprocess
 import sys
 import time
@@ -14,6 +15,7 @@ from helpers import COMMAND, analysed, pages, reader, rows, run, write
 import msa5
 from msa5.review import batch
 from msa5.review.gauge_list import ListedGauge
+from msa5.review.ppap import gather
 from msa5.review.standing import standings
 from msa5.review.summary import Summary
 from msa5.verification import verify
@@ -175,10 +177,77 @@ def test_a_study_of_one_characteristic_does_not_cover_another():
     assert [(each.characteristic, each.status) for each in found] == [("bore", "current"), ("Depth", "never_studied")]
 
 
+def test_a_pass_on_one_part_does_not_hide_a_failure_on_another():
+    failed, passed = study("2026-05-05", "unacceptable", part_number="P1"), study("2026-06-06", part_number="P2")
+    assert [(each.inspected, each.verdict) for each in standings([passed, failed], [], END)] == [
+        ("(P1)", "unacceptable"),
+        ("", "acceptable"),
+    ]
+    repeated = study("2026-06-01", part_number="p1")
+    assert [each.verdict for each in standings([passed, failed, repeated], [], END)] == ["acceptable"]
+
+
+@pytest.mark.parametrize(
+    ("own", "in_list", "due"), [(6, 36, "2026-07-01"), (None, 36, "2029-01-01"), (24, 3, "2026-04-01")]
+)
+def test_the_shorter_stated_interval_holds(own, in_list, due):
+    (found,) = standings([study("2026-01-01", interval_months=own)], [ListedGauge("G", interval_months=in_list)], END)
+    assert str(found.due) == due
+
+
+def test_nothing_in_the_folder_goes_unnoticed(tmp_path):
+    path, out = write(tmp_path / "s.csv", settings=about("G1", "2026-10-01")), tmp_path / "out"
+    assert run("review", tmp_path, "--month", "2026-12", "-o", out).returncode == 0
+    assert (out / "studies" / "s.pdf").exists()
+    path.write_text("Part,Appraiser\n")
+    write(tmp_path / "typo.csv", FAILING, settings=about("G2", "2162-10-01"))
+    (tmp_path / "binary.xlsb").write_bytes(b"PK\3\4")
+    (tmp_path / "gauges.csv").write_text("Gauge ID,Interval\nG1,yearly\n")
+    write(tmp_path / ".old" / "gauges.csv", [["G9"]], ["Gauge ID"])
+    done = run("review", tmp_path, "--month", "2026-12", "-o", out)
+    assert (done.returncode, "future: typo.csv" in done.stderr) == (1, True)
+    assert [(row[0], row[-1]) for row in listed(out)] == [("G1", "unreadable"), ("", "unreadable"), ("", "unreadable")]
+    assert not (out / "studies" / "s.pdf").exists()
+
+
+def days_ago(days):
+    return dt.date.today() - dt.timedelta(days)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        about("G1", days_ago(5), "4712, 4711"),
+        f'gauge_id = "G1"\ndate = {days_ago(5)}',
+        about("G1", days_ago(5), more="acept = 1"),
+        about("G1", days_ago(-400)),
+        about("G7", days_ago(5), ""),
+    ],
+    ids=["several parts", "no part or characteristic", "typo in the settings", "future", "part from the gauge list"],
+)
+def test_a_failed_study_that_may_be_the_parts_is_on_the_cover(tmp_path, other):
+    write(tmp_path / "old.csv", settings=about("G1", days_ago(50)))
+    write(tmp_path / "new.csv", FAILING, settings=other)
+    if "G7" in other:
+        write(tmp_path / "gauges.csv", [["G7", "4711; 4712"]], ["Gauge ID", "Part number"])
+    package = gather(tmp_path, "4711", {}, lambda *_: None)
+    if "acept" in other:
+        assert [(line.gauge, line.status) for line in package.lines] == [("G1", "unreadable")]
+    else:
+        assert package.status[0] == "unacceptable"
+
+
+@pytest.mark.parametrize(("days", "word"), [(50, "All studies acceptable"), (400, "Open points"), (-9, "Open points")])
+def test_only_a_current_pass_leaves_no_open_point(tmp_path, days, word):
+    write(tmp_path / "who" / "s.csv", settings=about("", days_ago(days)))
+    package = gather(tmp_path, "4711", {}, lambda *_: None)
+    assert (str(package.status[1]), package.lines[0].gauge) == (word, "s.csv")
+
+
 def test_the_ppap_package_hides_nothing(plant, tmp_path, verapdf):
     done = run("ppap", plant, "--part-number", "4711", "-o", path := tmp_path / "p.pdf")
     assert done.returncode == 1
-    text, pdf = pages(path), reader(path)
+    text, pdf = [re.sub(r"\? Overdue \((.*?)\)", r"\1", page) for page in pages(path)], reader(path)
     starts = [pdf.get_destination_page_number(item) + 1 for item in pdf.outline if not isinstance(item, list)]
     assert [item.title for item in pdf.outline if not isinstance(item, list)][1:] == ["G1 Bore", "G2 Bore", "G4 Bore"]
     for line in (

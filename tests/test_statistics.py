@@ -224,3 +224,8 @@ def test_cohen_kappa_joins_series_by_index_and_drops_blank_pairs():
     assert (found.n, found.kappa) == (4, cohen_kappa_score([1, 1, 0, 0], [1, 1, 0, 1]))
     with pytest.raises(msa5.InputError, match="equally long"):
         msa5.cohen_kappa([1, 2], [1])
+
+
+def test_two_lists_written_in_different_labels_are_refused():
+    with pytest.raises(msa5.InputError, match="no label in common"):
+        msa5.cohen_kappa([True, False], [1, 0])

@@ -60,6 +60,11 @@ def test_an_untouched_report_passes_and_says_what_that_means(result):
     assert verify(forged(result)).passed
 
 
+def test_names_that_run_right_to_left_keep_their_figures():
+    pdf = report_bytes(analysed(frame(appraisers=["محمد 2", "דוד", "C"], changes=CHANGES), gauge_id="מד 17"), ".pdf")
+    assert failures(pdf) == ""
+
+
 def test_a_changed_rating(result):
     assert "stored results differ" in failures(forged(result, file="ratings.csv", edit=("\n1,C,1,OK", "\n1,C,1,NOK")))
 

@@ -55,6 +55,9 @@ def cohen_kappa(
         raise InputError(msg("order does not list {labels:q}.", labels=foreign))
     if not keys:
         raise InputError(msg("There are no ratings."))
+    used = [{keys[text] for text in each if text} for each in (first, second)]
+    if min(map(len, used)) > 1 and not used[0] & used[1]:
+        raise InputError(msg("The two lists have no label in common. Write the ratings the same way in both."))
     if len(categories) > MAX_CATEGORIES:
         raise InputError(msg("The study has {count} categories; the limit is 50.", count=len(categories)))
     codes = [[position[keys[text]] if text else BLANK for text in each] for each in (first, second)]

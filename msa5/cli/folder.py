@@ -55,6 +55,8 @@ def review(
     counts = Counter(state for each in found.now for state in (each.status, each.verdict))
     for labels in (STATUSES, VERDICTS):
         click.echo(", ".join(f"{found.language.say(label)}: {counts[state]}" for state, label in labels.items()))
+    for note in found.notes:
+        click.echo(found.language.say(note), err=True)
     click.echo(out / "review.pdf")
     return _report_problems(found.problems)
 

@@ -10,6 +10,7 @@ import click
 
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
 from msa5.cli.overlap import analyze_for
+from msa5.files import make_folder
 from msa5.i18n import Language, msg
 from msa5.report.signing import SigningKey
 
@@ -45,13 +46,16 @@ def report(
         return _report_many(list(dict.fromkeys(studies)), output, fail_on, key, settings)
     study = studies[0]
     beside = study.parent / f"{study.stem}.pdf"
-    target = beside if output is None else output / beside.name if output.is_dir() else output
+    is_folder = output is not None and (output.is_dir() or not output.suffix)
+    target = beside if output is None else output / beside.name if is_folder else output
 
     result = analyze_for(target, study, settings, signing=key is not None)
     from msa5.report.output import save_report
     from msa5.report.sections.method import reading_table
     from msa5.report.sections.summary import verdict_line
 
+    if is_folder:
+        make_folder(target.parent)
     save_report(result, target, key)
     language = Language(result.study.settings.language)
     for (note,) in reading_table(result.study, name_sheets=True).rows:

@@ -22,7 +22,7 @@ from msa5.loader.cells import Sheet
 from msa5.loader.choose import choose_tables
 from msa5.loader.frame import read_frame
 from msa5.loader.header_block import read_header_block
-from msa5.loader.tables import Table
+from msa5.loader.table import Table
 from msa5.loader.text_file import read_text_file
 from msa5.loader.workbook import is_workbook, read_workbook
 from msa5.settings import Settings

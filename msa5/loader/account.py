@@ -9,7 +9,7 @@ import numpy as np
 from msa5.i18n import Message, msg
 from msa5.loader.cells import column_letters
 from msa5.loader.column_names import ROLE_NAMES
-from msa5.loader.tables import Table
+from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role
 
 _DESCRIBED_TABLES = 6

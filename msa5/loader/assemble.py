@@ -15,7 +15,7 @@ from msa5.loader.cells import Sheet, distinct
 from msa5.loader.design import join
 from msa5.loader.entries import collect
 from msa5.loader.header_block import read_header_block
-from msa5.loader.tables import Table
+from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role
 from msa5.settings import HEADER_FIELDS
 from msa5.settings.sources import Sources

@@ -10,7 +10,9 @@ from msa5.errors import InputError
 from msa5.i18n import msg
 from msa5.loader.cells import BAD, GOOD, Sheet, refusal
 from msa5.loader.column_names import SETTING_OF, columns_named, named_columns
-from msa5.loader.tables import Table, find_tables
+from msa5.loader.rows import usual_labels
+from msa5.loader.table import Table
+from msa5.loader.tables import find_tables
 from msa5.loader.vocabulary import Role
 from msa5.settings import Settings
 from msa5.settings.values import name_key
@@ -26,13 +28,17 @@ def choose_tables(sheets: Sequence[Sheet], settings: Settings) -> list[Table]:
             found[sheet] = find_tables(sheet, settings)
         except InputError as question:
             found[sheet], questions[sheet] = [], question
+    if any(table.ratings and not table.lacks_parts for tables in found.values() for table in tables):
+        # Beside a study, a table without parts is a summary.
+        found = {sheet: [] if all(table.lacks_parts for table in tables) else tables for sheet, tables in found.items()}
     rated = [sheet for sheet in wanted if sheet in questions or any(_has_ratings(table) for table in found[sheet])]
     pieces = [sheet for sheet in rated if _is_piece(found[sheet])]
     if not settings.sheet and not _belong_together([found[sheet] for sheet in rated]):
         visible = [sheet for sheet in rated if not sheet.hidden] or rated
         if len(visible) > 1 and not _belong_together([found[sheet] for sheet in visible]):
             problem = msg(
-                'The sheets {names:q} each hold a study. Say which to read, as in sheet = "{first}".',
+                'The sheets {names:q} each hold a study. Say which to read, as in sheet = "{first}", '
+                "or list all that make up one.",
                 names=[sheet.name for sheet in visible],
                 first=visible[0].name,
             )
@@ -46,8 +52,8 @@ def choose_tables(sheets: Sequence[Sheet], settings: Settings) -> list[Table]:
     if set(rated) <= set(pieces):
         # An appraiser's sheet that is still blank is missing data, not a sheet to ignore.
         rated = [sheet for sheet in wanted if sheet in rated or _is_blank_piece(found[sheet])]
-        _check_unread([sheet for sheet in wanted if not found[sheet] and not sheet.hidden], found[pieces[0]])
     tables = [table for sheet in rated for table in found[sheet] if table.ratings]
+    _check_unread([sheet for sheet in wanted if not found[sheet] and not sheet.hidden], tables[0], len(rated) > 1)
     has_standard = any(Role.STANDARD in table.single for table in tables)
     facts = [
         sheet for sheet in sheets if sheet in rated or sheet in (wanted if settings.sheet else ()) or not has_standard
@@ -104,12 +110,14 @@ def _belong_together(sheets: list[list[Table]]) -> bool:
     return len(sheets) < 2 or (all(map(_is_piece, sheets)) and named and len(set(owners)) == len(owners))
 
 
-def _check_unread(sheets: list[Sheet], piece: list[Table]) -> None:
-    """Beside sheets per appraiser, one full of ratings that has no readable header is a lost appraiser."""
+def _check_unread(sheets: list[Sheet], table: Table, per_appraiser: bool) -> None:
+    """A sheet of ratings without a readable header may be a further page, or one more appraiser."""
+    own = usual_labels(table.sheet, table.rows, list(table.ratings))
     for sheet in sheets:
         labels = sheet.pool.labels(sheet.codes[:2000, :50])
-        rated = np.isin(labels, (GOOD, BAD))
-        if rated.sum() >= max(len(piece[0].rows), 10):
+        rated = np.isin(labels, own)
+        only_ratings = min(rated.shape) > 2 and rated[:, 1:].mean() > 0.6 and rated[0].sum() > 1
+        if only_ratings or (per_appraiser and np.isin(labels, (GOOD, BAD)).sum() >= max(len(table.rows), 10)):
             problem = msg(
                 "This sheet holds ratings, but no header such as the other sheets have. "
                 "Add one, or name the sheets to read in the setting sheet."

@@ -135,8 +135,10 @@ class _Assignment:
         if len(ratings) > 1 and any(self.headings[c].appraiser and not self.headings[c].names_trial for c in ratings):
             return
         self._take(Role.APPRAISER, self._with(Role.WEAK_APPRAISER))
-        for column in [] if Role.APPRAISER in self.single else self._with(None):
-            if 1 < self.content.distinct(column) <= 100 and self.content.varies_within_parts(column):
+        for column in [] if Role.APPRAISER in self.single else self._with(None, Role.OTHER, Role.WEAK_PART):
+            # A column that we would ignore by its heading, such as "Shift", counts only if every part has each value.
+            crossed = self.headings[column].role is None or self.content.crosses_parts(column)
+            if crossed and 1 < self.content.distinct(column) <= 100 and self.content.varies_within_parts(column):
                 problem = msg(
                     'No column is headed "Appraiser". If {name:q} names them, set appraiser_column = "{name}"; '
                     'if there is only one, set ignore_columns = ["{name}"].',

@@ -87,6 +87,11 @@ class Content:
         values = len(self.combinations(*keys[1:], column)) / len(self.combinations(*keys[1:]))
         return bool(values <= repeats.max())
 
+    def crosses_parts(self, column: int) -> bool:
+        assert self.part is not None
+        possible = len(self.combinations(self.part)) * self.distinct(column)
+        return self.filled(column) > 0.9 and len(self.combinations(self.part, column)) > 0.9 * possible
+
     def varies_within_parts(self, column: int) -> bool:
         assert self.part is not None
         parts = len(self.combinations(self.part))

@@ -12,7 +12,7 @@ from msa5.i18n import msg
 from msa5.loader.cells import EMPTY, Codes, Place, Pool
 from msa5.loader.column_names import ROLE_NAMES
 from msa5.loader.rows import filled_down
-from msa5.loader.tables import Table
+from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role
 from msa5.stats.counting import Flags
 

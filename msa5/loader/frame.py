@@ -19,7 +19,9 @@ def read_frame(frame: pd.DataFrame) -> tuple[Sheet, str]:
     if frame.size > MAX_CELLS:
         raise too_many_cells()
     names = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    if names:
+    if frame.index.names == [None] and frame.index.inferred_type == "string":  # As frame.T leaves it
+        frame = frame.reset_index(names=frame.columns.name or "Unnamed: index")
+    elif names:
         frame = frame.reset_index(names)
     pool, levels = Pool(), frame.columns.nlevels
     codes = np.zeros((levels + len(frame), frame.shape[1]), np.int32)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -14,16 +13,15 @@ from msa5.errors import InputError
 from msa5.i18n import Message, msg
 from msa5.loader.cells import Sheet
 from msa5.loader.headings import read_heading
-from msa5.loader.tables import Table
-from msa5.loader.vocabulary import Role, field_name, meaning, word_key, words
+from msa5.loader.legend import Line
+from msa5.loader.table import Table
+from msa5.loader.vocabulary import Role, field_name, word_key, words
 from msa5.settings import HEADER_FIELDS
-from msa5.settings.values import label_key, name_key, parse_date, parse_number
+from msa5.settings.values import name_key, parse_date, parse_measurement
 
 _ROWS, _COLUMNS = 60, 60
-_TERM = r"""[^\s=:,;/"“”„'()]+"""
-_FURTHER_WORD = r" [^\W\d]+\b(?!\s*[=:])"
-# The right side is only looked at, since in "Legend: 1 = OK" it is also the next left side.
-_EQUATION = re.compile(rf"""((?i:not? |nicht )?{_TERM})["”“')]?\s*[=:]\s*(?=["“„']?({_TERM}(?:{_FURTHER_WORD})*))""")
+_DAYS_OF_ONE_STUDY = 62
+_OPEN = ("open", "offen")
 
 
 @dataclass
@@ -31,8 +29,7 @@ class HeaderBlock:
     settings: dict[str, Any] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     """ "Appraiser A: Maria" gives A her name."""
-    legend: list[tuple[str, bool]] = field(default_factory=list)
-    """The keys of labels, and whether each means good."""
+    legend: list[Line] = field(default_factory=list)
     doubts: dict[str, Message] = field(default_factory=dict)
     """Why a setting was left unread."""
 
@@ -41,6 +38,7 @@ def read_header_block(sheets: Sequence[Sheet], tables: Sequence[Table]) -> Heade
     """From above the tables, from a cover sheet, and from columns that hold one value throughout."""
     found = HeaderBlock()
     texts: dict[str, str] = {}
+    dates: dict[str, bool] = {}
     for sheet in sheets:
         own = [table for table in tables if table.sheet.name == sheet.name]
         if not own and tables and word_key(sheet.name) not in words().cover_sheets:
@@ -49,24 +47,27 @@ def read_header_block(sheets: Sequence[Sheet], tables: Sequence[Table]) -> Heade
         first = min((_first_row(table) for table in own), default=_ROWS)
         for label, value in _fields(lines[:first]):
             heading = read_heading(label)
-            if name := field_name(label):
+            if field_name(label) == "date":
+                dates[value] = dates.get(value, False) or len(word_key(label)) > 5
+            elif name := field_name(label):
                 texts.setdefault(name, value)
             elif heading.names_appraiser and heading.trial is None:
                 found.names.setdefault(name_key(heading.appraiser), value)
-        entries = {entry: "=" in "".join(line) for line in lines for entry in _legend([text for text in line if text])}
-        # "Pass | 1" alone may be a count; with an equals sign, or with its opposite, it is a legend.
-        found.legend += [
-            entry for entry, equated in entries.items() if equated or len({sense for _, sense in entries}) == 2
-        ]
+        found.legend += [Line(tuple(filter(None, line)), row < first) for row, line in enumerate(lines)]
     for table in tables:
         for column, heading in table.block.headings.items():
             if table.role_of(column) in (Role.RATING, Role.STANDARD) and "=" in heading.text:
-                found.legend += _legend([heading.text])
+                found.legend.append(Line((heading.text,), True))
             if table.role_of(column) is Role.OTHER and (name := field_name(heading.text)) in HEADER_FIELDS:
                 values = np.setdiff1d(table.sheet.codes[table.rows, column], [0])
                 if len(values) == 1:
                     texts.setdefault(str(name), table.sheet.pool[values[0]])
-    _interpret(texts, found)
+    _read_limits([texts.pop(key, None) for key in ("lower_limit", "upper_limit")], found)
+    # "Study date" wins over a plain "Date", which may be the form's own.
+    in_column = [texts.pop("date")] if "date" in texts else []
+    _read_date([date for date, specific in dates.items() if specific] or list(dates) or in_column, found)
+    texts.pop("interval_months", None)
+    found.settings |= texts
     return found
 
 
@@ -106,39 +107,41 @@ def _fields(lines: list[list[str]]) -> Iterator[tuple[str, str]]:
     """Labels with their value: in the same cell, in the next one to the right or, in boxed forms, below."""
     for line, below in pairwise([*lines, []]):
         filled = [(column, text) for column, text in enumerate(line) if text]
-        boxed = len(filled) > 1 and all(_is_label(text) for _, text in filled)
-        for (column, text), (_, right) in pairwise([*filled, (0, "")]):
+        labels = sum(_is_label(text) and not _split(text)[1] for _, text in filled)
+        boxed = labels > max(1, 0.6 * len(filled)) and any(below) and not any(map(_is_label, below))
+        for (column, text), (next_column, right) in pairwise([*filled, (0, "")]):
             label, value, colon = _split(text)
-            if not value and right and not (_is_label(right) and (":" in right or not colon)):
-                value = right
-            elif not value and boxed and below and not any(map(_is_label, below)):
+            # Across an empty cell, a word such as "Trials" is the next label.
+            apart = next_column > column + 1 and read_heading(right).role is not None
+            if not value and boxed:
                 value = below[column]
+            elif not value and not apart and not (_is_label(right) and (":" in right or not colon)):
+                value = right
             if value.strip("_.…- ") and (colon or field_name(label)):
                 yield label, value[:300]
 
 
-def _legend(texts: list[str]) -> Iterator[tuple[str, bool]]:
-    """ "1 = OK, 0 = NOK" or "Good: 1", in one cell or several."""
-    line = " ".join(text for text in texts if len(text) < 200).replace("：", ":").replace("＝", "=").replace("，", ",")
-    line = re.sub(r"(?<=\s)/|(?<=[^\W\d])/(?=\w+\s*=)", ",", line)
-    pairs = [match.groups() for match in _EQUATION.finditer(line)]
-    if not pairs and len(texts) <= 5:
-        pairs = list(zip(texts[len(texts) % 2 :: 2], texts[len(texts) % 2 + 1 :: 2], strict=True))
-    for pair in pairs:
-        for label, word in (pair, pair[::-1]):
-            sense = meaning(word.rstrip(":"))
-            if sense is not None and meaning(label) is None:
-                yield label_key(label), sense
-
-
-def _interpret(texts: dict[str, str], found: HeaderBlock) -> None:
-    low, high = (parse_number(texts.pop(key, "").removesuffix("mm")) for key in ("lower_limit", "upper_limit"))
-    if (low, high) != (None, None) and (low is None or high is None or low < high):
+def _read_limits(texts: list[str | None], found: HeaderBlock) -> None:
+    """A limit that was not found or cannot be read is not an open one: that would make bad parts good."""
+    low, high = (parse_measurement(text or "") for text in texts)
+    unread = [text for text, limit in zip(texts, (low, high), strict=True) if limit is None]
+    if texts == [None, None] or (low, high) == (None, None):
+        return
+    if any((text or "").lower() not in _OPEN for text in unread) or not (low is None or high is None or low < high):
+        found.doubts["limits"] = msg(
+            "The header block gives only one readable limit, or two that are out of order, so none was used."
+        )
+    else:
         found.settings["limits"] = (low, high)
-    texts.pop("interval_months", None)
-    if date := texts.pop("date", None):
-        try:
-            found.settings["date"] = parse_date(date)
-        except InputError as error:
-            found.doubts["date"] = msg("The study date was left blank. {problem}", problem=error.message)
-    found.settings |= texts
+
+
+def _read_date(texts: list[str], found: HeaderBlock) -> None:
+    try:
+        dates = sorted(map(parse_date, texts))
+    except InputError as error:
+        found.doubts["date"] = msg("The study date was left blank. {problem}", problem=error.message)
+        return
+    if dates and (dates[-1] - dates[0]).days > _DAYS_OF_ONE_STUDY:
+        found.doubts["date"] = msg("The study date was left blank, since the file gives several: {dates}.", dates=dates)
+    elif dates:
+        found.settings["date"] = dates[-1]

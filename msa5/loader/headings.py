@@ -10,6 +10,8 @@ from msa5.loader.vocabulary import Role, tokens, word_key, words
 
 MAX_TRIALS = 1000
 _BRACKETS = re.compile(r"[(\[（].*?[)\]）]")
+_ORDINAL = re.compile(r"(?<=\d)(?:\.?[ºª°]|st|nd|rd|th|er|ère|ème)(?![^\W\d])")
+_TITLES = (Role.APPRAISER, Role.WEAK_APPRAISER)
 _TRIAL_WORDS = (Role.TRIAL, Role.WEAK_TRIAL)
 _RATING_WORDS = (Role.RATING, Role.WEAK_RATING, Role.RATING_OR_STANDARD)
 # "Expert rating" is the standard, "Appraiser's rating" the rating, "Teil / Part" the part.
@@ -33,10 +35,16 @@ def read_heading(text: str) -> Heading:
     if not text or len(text) > 200:
         return Heading(text, Role.OTHER if text else None)
     plain = _BRACKETS.sub(" ", text).strip()
+    plain = _ORDINAL.sub("", plain)
     if re.search(r"[(（]\d+[)）]", text) or not plain:
         plain = text
     role = words().columns.get(word_key(text)) or _role(plain)
     return Heading(text, role) if role else _rating_heading(text, plain)
+
+
+def read_as_name(text: str) -> Heading:
+    """The heading as an appraiser and trial, brackets included, though it holds a word that we know."""
+    return _rating_heading(text, re.sub(r"[()\[\]（）]", " ", text))
 
 
 def _role(text: str) -> Role | None:
@@ -92,7 +100,7 @@ def _rating_heading(text: str, plain: str) -> Heading:
     trial_at, trial_word = _trial(rest, keys, roles, numbers)
     dropped = {trial_at, trial_word} | {position for position in rest if roles[position] in _RATING_WORDS}
     name = [position for position in rest if position not in dropped]
-    titles = [position for position in name if roles[position] is Role.APPRAISER]
+    titles = [position for position in name if roles[position] in _TITLES]
     if any(position not in titles and position not in numbers for position in name):
         name = [position for position in name if position not in titles]
     pieces = [
@@ -116,6 +124,6 @@ def _trial(
             if (number := next((each for each in beside if each in numbers), None)) is not None:
                 return number, position
     for index, position in reversed(list(enumerate(rest))):
-        if position in numbers and not (index and roles[rest[index - 1]] is Role.APPRAISER):
+        if position in numbers and not (index and roles[rest[index - 1]] in _TITLES):
             return (position, None) if index in (0, len(rest) - 1) and keys[position].isdecimal() else (None, None)
     return None, None

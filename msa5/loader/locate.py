@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from msa5.loader.cells import Sheet, distinct
-from msa5.loader.headings import Heading, read_heading
-from msa5.loader.vocabulary import Role, word_key, words
+from msa5.loader.cells import BAD, GOOD, Sheet, distinct
+from msa5.loader.headings import Heading, read_as_name, read_heading
+from msa5.loader.vocabulary import Role, field_name, word_key, words
 from msa5.settings import Settings
 
 MAX_COLUMNS = 3000
@@ -105,6 +105,9 @@ def _anchors(sheet: Sheet, settings: Settings) -> dict[int, list[int]]:
         recurring = ((counts > 2) & (sheet.pool.ask(_is_wordy, texts) == 1))[inverse]
         beside = np.convolve(recurring, [1, 1, 0, 1, 1])[2:-2] > 0
         found[:, column] &= ~(np.isin(cells, weak) & beside)
+    for row in np.flatnonzero((found & np.isin(codes, weak)).any(axis=1))[:_SEARCHED_ROWS]:
+        rated = ~found[row] & np.isin(sheet.pool.labels(codes[row]), (GOOD, BAD))
+        found[row] &= ~np.isin(codes[row], weak) | (rated.sum() < 3)
     anchors: dict[int, list[int]] = {}
     for row, column in zip(*np.nonzero(found), strict=True):
         anchors.setdefault(int(row), []).append(int(column))
@@ -134,7 +137,11 @@ def _repeats(sheet: Sheet, header: int, row: int) -> bool:
 def _side_by_side(sheet: Sheet, row: int, anchors: list[int]) -> Iterator[tuple[int, range]]:
     keys = [word_key(sheet.text(row, column)) for column in range(min(sheet.codes.shape[1], MAX_COLUMNS))]
     first = min(anchors, key=lambda column: read_heading(sheet.text(row, column)).role is Role.WEAK_PART)
-    repeated = [column for column in anchors if keys[column] == keys[first]]
+
+    def following(column: int) -> list[str] | int:
+        return keys[column + 1 : column + 3] if any(keys[column + 1 : column + 3]) else column
+
+    repeated = [column for column in anchors if keys[column] == keys[first] or following(column) == following(first)]
     lead = next(n for n in range(first, -1, -1) if all(keys[c - n : c] == keys[first - n : first] for c in repeated))
     starts = [0, *(column - lead for column in repeated[1:]), len(keys)]
     for anchor, (start, end) in zip(repeated, pairwise(starts), strict=True):
@@ -188,7 +195,9 @@ def _needs_row_above(sheet: Sheet, above: int, anchor: int, headings: dict[int, 
     loose = {column: each for column, each in headings.items() if each.role in (None, Role.RATING)}
     upper = {sheet.text(above, column) for column in loose} - {""}
     texts = [each.text for each in loose.values() if each.text]
-    if len(upper) < 2:
+    # "Appraiser: | Ana | Date: | 3.11.2026" is a caption, and names no three appraisers.
+    is_caption = any(text.endswith(":") or field_name(text.partition(":")[0]) for text in upper)
+    if len(upper) < 2 or (is_caption and texts and len(set(texts)) == len(texts)):
         return False
     if read_heading(sheet.text(above, anchor)).role in _CORNERS:
         return True
@@ -216,7 +225,14 @@ def _headings(sheet: Sheet, rows: range, columns: range, anchor: int) -> dict[in
         for column, text in (line | _spread(line, loose, stacks, anchor)).items():
             if text and text not in stacks[column][:1]:
                 stacks[column].insert(0, text)
-    return {column: _joined(stack, column == anchor) for column, stack in stacks.items()}
+    headings = {column: _joined(stack, column == anchor) for column, stack in stacks.items()}
+    # "Trial 1 (Ana)" and "Trial 1 (Ben)" differ only in their brackets, which then hold names and not units.
+    texts: dict[Heading, set[str]] = defaultdict(set)
+    for heading in headings.values():
+        if heading.text.endswith((")", "]", "）")) and heading.role in (None, Role.RATING, Role.APPRAISER):
+            texts[replace(heading, text="")].add(heading.text)
+    named = {text for alike in texts.values() if len(alike) > 1 for text in alike}
+    return {column: read_as_name(each.text) if each.text in named else each for column, each in headings.items()}
 
 
 def _spread(line: dict[int, str], loose: list[int], stacks: dict[int, list[str]], anchor: int) -> dict[int, str]:

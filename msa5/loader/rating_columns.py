@@ -12,13 +12,13 @@ from msa5.i18n import msg
 from msa5.loader.cells import Codes
 from msa5.loader.column_names import ROLE_NAMES, column_name, question, which_of
 from msa5.loader.content import Content
-from msa5.loader.headings import Heading
+from msa5.loader.headings import Heading, read_as_name
 from msa5.loader.locate import Block
-from msa5.loader.vocabulary import Role, meaning
+from msa5.loader.vocabulary import Role, is_mark, meaning
 from msa5.settings import Settings
 from msa5.settings.values import name_key
 
-_TRIAL_LETTERS = ({"t"}, {"v"})  # T1, T2, T3 for trial, or V for Versuch, where no other letter occurs
+_TRIAL_LETTERS = ({"t"}, {"r"}, {"v"}, {"d"})  # Trial, round, Versuch, Durchgang, where no other letter occurs
 
 
 class RatingColumns:
@@ -38,6 +38,7 @@ class RatingColumns:
         if self.named:
             return self.named
         content = self.content
+        self._recover_names(free)
         roles = {column: self.headings[column].role for column in free}
         loose = [
             c for c in free if roles[c] is None and (self.headings[c].trial is not None or not self._counts_trials(c))
@@ -57,11 +58,46 @@ class RatingColumns:
             chosen = self._beside_appraisers(plain, sure, fitting)
         else:
             chosen = self._one_per_appraiser(plain, sure, fitting)
+        self._check_none_left_out([column for column in free if column not in chosen], chosen)
         if chosen and all(meaning(self.headings[column].text) is not None for column in chosen):
             raise question(
                 self.block, chosen[:1], msg("The table starts with ratings. Add a row of headings above it.")
             )
         return chosen
+
+    def _recover_names(self, free: list[int]) -> None:
+        """Miss Lee-1 and Miss Lee-2 hold a helper's word, but stand over ratings that follow the others."""
+        others = [c for c in free if self.headings[c].role is None and self.headings[c].trial is not None]
+        for column in free:
+            if others and self.headings[column].role is Role.OTHER:
+                named = read_as_name(self.headings[column].text)
+                if named.trial is not None and len(named.appraiser.split()) > 1 and self._follows(column, others[0]):
+                    self.headings[column] = named
+
+    def _follows(self, column: int, ratings: int) -> bool:
+        content = self.content
+        same_labels = content.fit(column, content.labels([ratings])) > 0.9
+        return same_labels and content.filled(column) > 0.8 and content.agreement(column, ratings) > 0.6
+
+    def _check_none_left_out(self, ignored: list[int], chosen: list[int]) -> None:
+        """Beside columns headed by bare names, one more may be an appraiser with an odd name or other marks."""
+        if (
+            Role.APPRAISER in self.single
+            or not chosen
+            or any(self.headings[c].role or self.headings[c].trial is not None for c in chosen)
+        ):
+            return
+        for column in ignored:
+            heading, texts = self.headings[column], self.content.texts(column)
+            marks = heading.role is None and all(map(is_mark, texts)) and not self._counts_trials(column)
+            copies = self._follows(column, chosen[0]) and self.content.agreement(column, chosen[0]) > 0.75
+            if heading.text and texts and (marks or (copies and len(heading.text.split()) < 3)):
+                problem = msg(
+                    "The column {name:q} may hold one more appraiser's ratings. If so, list all rating columns in "
+                    'rating_columns; if not, set ignore_columns = ["{name}"].',
+                    name=column_name(self.block, column),
+                )
+                raise question(self.block, [column], problem, "rating_columns")
 
     def _counts_trials(self, column: int) -> bool:
         return Role.TRIAL not in self.single and self.content.numbers_repeats(column, self.single.get(Role.APPRAISER))
@@ -110,10 +146,15 @@ class RatingColumns:
     def _one_per_appraiser(self, plain: list[int], sure: list[int], fitting: list[int]) -> list[int]:
         if plain and self._resembles(plain[0], sure[0]):
             raise which_of(self.block, sorted([plain[0], sure[0]]), Role.RATING)
-        chosen = list(sure)
         numbered = {name_key(self.headings[c].appraiser) for c in sure if self.headings[c].trial is not None}
+        summing = [
+            c for c in sure if self.headings[c].trial is None and name_key(self.headings[c].appraiser) in numbered
+        ]
+        chosen = [column for column in sure if column not in summing]
         for column in sorted(fitting):
             heading, left = self.headings[column], self.headings.get(column - 1, Heading(""))
+            if name_key(heading.appraiser) in numbered and heading.trial is None and heading.appraiser != heading.text:
+                continue  # "Score" or "Result" after an appraiser's numbered trials sums them up.
             if not heading.text and column - 1 in chosen and left.trial is None and self.content.filled(column) > 0.5:
                 self.headings[column] = left  # One name merged over its trials, which have no numbers
             elif len(sure + fitting) > 1 and not self._names_someone(heading, numbered):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -24,11 +25,15 @@ def _shape(text: str) -> int:
         return _NUMBER if text else EMPTY
     if text[-1].isdigit() and text[0].isalpha() and text.replace("-", "").isalnum():  # P17: most ids end here.
         return _WITH_DIGITS
-    first = [word_key(token[0]) for token in tokens(text[:40])[:2]]
-    if text.endswith((":", "：")) or "%" in text or text.startswith("# ") or words().footer.intersection(first):
+    if text.endswith((":", "：")) or re.match(r"[\d\s]*%", text):
         return _FOOTER
     if parse_number(text) is not None:
         return _NUMBER
+    found = tokens(text[:60])
+    if found and (found[0][0].isdigit() or found[-1][0].isdigit()) and len(found) < 6:  # "Miss weld 21" is a part.
+        return _WITH_DIGITS
+    if "%" in text or text.startswith("# ") or words().footer.intersection(word_key(each[0]) for each in found[:2]):
+        return _FOOTER
     return _WITH_DIGITS if any(map(str.isdigit, text)) and text.count(" ") < 3 else _WORDS
 
 
@@ -54,8 +59,8 @@ class Body:
         self.has_id: Flags = ids != EMPTY
         shapes = pool.ask(_shape, ids)
         early = shapes[self.has_id][:20]
-        numbered = part is not None and np.isin(early, (_NUMBER, _WITH_DIGITS)).sum() * 2 > len(early)
-        self.odd_id: Flags = np.isin(shapes, (_WORDS, _FOOTER)) & numbered
+        self.numbered = part is not None and bool(np.isin(early, (_NUMBER, _WITH_DIGITS)).sum() * 2 > len(early))
+        self.odd_id: Flags = np.isin(shapes, (_WORDS, _FOOTER)) & self.numbered
         # A rating such as "Average" may stand first in a row too, but then in many rows.
         labelled = pool.ask(_shape, first) == _FOOTER
         texts, counts = np.unique(first[labelled], return_counts=True)
@@ -79,7 +84,9 @@ class Body:
         leading: Index = self.rows[started & ~self.is_empty & (np.cumsum(breaks & started) == 0)]
         gaps = np.flatnonzero(self.after_gap[leading - self.rows[0]])
         if len(gaps) and gaps[-1] >= _ENOUGH_ROWS > len(leading) - gaps[-1]:
-            return leading[: gaps[-1]]
+            leading = leading[: gaps[-1]]
+        if (named := self.has_id[leading - self.rows[0]]).sum() > 0.7 * len(named):
+            leading = leading[named]  # Where ids are written out, a row without one may be a row of totals.
         return leading if len(leading) > 2 else self.plain
 
     def data_rows(self, values: list[int], appraiser: int | None) -> Index:
@@ -106,9 +113,10 @@ class Body:
             stray = ~known & (names != EMPTY)
         # Scores and counts are numbers, so they can pass for the ratings 0 and 1, but not for words.
         certain = (unfit == 0) & (fit > 0) & (known | (fitting & is_word).any(axis=1))
-        outside = (self.footer & (self.odd_id | ~certain) & ~(certain & known)) | (
-            self.odd_id & ~certain & (fit < len(values))
-        )
+        # A remark such as "Porosity 5%" may lead a row that has an ordinary id and nothing but ratings.
+        remarked = self.has_id & ~self.odd_id & ~stray & (unfit == 0) & (fit * 2 > len(values))
+        outside = self.footer & ~(certain & (known | ~self.odd_id)) & ~(remarked & self.numbered)
+        outside |= self.odd_id & ~certain & (fit < len(values))
         good = certain | (fit > 2 * unfit) | (self.has_id & (known | (fitting & is_word).any(axis=1)))
         bad = ~good & ((unfit > 0) | stray)
 

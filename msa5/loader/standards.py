@@ -15,12 +15,12 @@ from msa5.loader.categories import Categories, good_by_words
 from msa5.loader.cells import refusal
 from msa5.loader.design import Design
 from msa5.loader.entries import Entries
+from msa5.loader.legend import Line, good_by_legend
 from msa5.loader.vocabulary import meaning
 from msa5.settings import Settings
-from msa5.settings.values import parse_number
+from msa5.settings.values import parse_number, without_unit
 from msa5.stats.counting import BLANK, Flags, Floats, Ratings
 
-_UNIT = re.compile(r"^[Øø⌀]\s*|(?<=\d)\s*(?:[^\W\d]{1,4}|[°%\"])$")
 UNRATED_BAD = "not OK"
 
 
@@ -35,7 +35,7 @@ def stated_standard(entries: Entries, categories: Categories, design: Design) ->
 
 def reference_values(entries: Entries, design: Design) -> Floats:
     distinct, first, inverse = np.unique(entries.value, return_index=True, return_inverse=True)
-    texts = [_UNIT.sub("", text) for text in entries.pool.texts(distinct)]
+    texts = [without_unit(text) for text in entries.pool.texts(distinct)]
     numbers = [parse_number(text) for text in texts]
     lone_marks = {mark for text in texts for mark, other in (".,", ",.") if mark in text and other not in text}
     for text, number, entry in zip(texts, numbers, first, strict=True):
@@ -80,7 +80,7 @@ def within_limits(values: Floats, settings: Settings) -> Flags:
 def good_labels(
     categories: Categories,
     settings: Settings,
-    legend: list[tuple[str, bool]],
+    legend: list[Line],
     codes: Entries,
     design: Design,
     standard: Ratings,
@@ -97,11 +97,7 @@ def good_labels(
     if len(names) == 2:
         by_limits = _by_limits(standard, values, settings)
         evidence = {
-            msg("the legend"): {
-                index if sense else 1 - index
-                for key, sense in legend
-                if (index := categories.position.get(key, BLANK)) != BLANK
-            },
+            msg("the legend"): good_by_legend(legend, names),
             msg("the code column"): set(_by_codes(codes, design)),
             msg("the reference values and limits"): by_limits,
         }

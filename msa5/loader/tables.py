@@ -1,54 +1,21 @@
-"""From a sheet to its tables: blocks whose rows and columns all have a role."""
+"""From a sheet to its tables, upright or transposed."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
 
 from msa5.errors import InputError
-from msa5.loader.cells import EMPTY, Index, Sheet
+from msa5.loader.captions import captioned
+from msa5.loader.cells import EMPTY, Sheet
 from msa5.loader.columns import assign_roles
-from msa5.loader.headings import Heading, read_heading
+from msa5.loader.headings import read_heading
 from msa5.loader.locate import MAX_COLUMNS, Block, blocks_at, header_rows, unheaded_blocks
-from msa5.loader.vocabulary import Role, field_name, word_key, words
+from msa5.loader.table import Table
+from msa5.loader.vocabulary import Role, field_name
 from msa5.settings import Settings
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """`appraiser` and `trial` hold for the whole table; they come from a caption or the sheet's name."""
-
-    block: Block
-    rows: Index
-    single: dict[Role, int]
-    ratings: dict[int, Heading]
-    appraiser: str = ""
-    trial: int | None = None
-
-    @property
-    def sheet(self) -> Sheet:
-        return self.block.sheet
-
-    @property
-    def names_appraisers(self) -> bool:
-        return Role.APPRAISER in self.single or any(heading.appraiser for heading in self.ratings.values())
-
-    @property
-    def names_trials(self) -> bool:
-        return Role.TRIAL in self.single or any(heading.trial is not None for heading in self.ratings.values())
-
-    @property
-    def lacks_parts(self) -> bool:
-        """A wide table may go without part ids, since each row is a part. No other can."""
-        return Role.PART not in self.single and (
-            len(self.ratings) < 2 or bool({Role.APPRAISER, Role.TRIAL} & self.single.keys())
-        )
-
-    def role_of(self, column: int) -> Role:
-        roles = {position: role for role, position in self.single.items()}
-        return Role.RATING if column in self.ratings else roles.get(column, Role.OTHER)
 
 
 def find_tables(sheet: Sheet, settings: Settings) -> list[Table]:
@@ -67,9 +34,9 @@ def find_tables(sheet: Sheet, settings: Settings) -> list[Table]:
             questions.append(question)
             continue
         if any(table.ratings and not table.lacks_parts for table in tables):
-            if questions and not view.turned:
+            if questions and (not view.turned or len(tables[0].rows) < 5):
                 break
-            return [_captioned(table, len(tables)) for table in tables]
+            return [piece for table in tables for piece in captioned(table, len(tables) > 1)]
         if tables and not any(table.ratings for table in tables) and not view.turned and not questions:
             return tables
         second_best = second_best or ([] if view.turned else tables)
@@ -106,6 +73,8 @@ def _table(block: Block, settings: Settings) -> Table | None:
     if roles is None:
         return None
     single = roles.single
+    if len(roles.ratings) == 1 and set(single) == {Role.PART} and read_heading(block.sheet.name).role is Role.STANDARD:
+        single[Role.STANDARD] = roles.ratings.popitem()[0]
     values = [*roles.ratings, *([single[Role.STANDARD]] if Role.STANDARD in single else [])]
     rows = roles.body.data_rows(values, single.get(Role.APPRAISER)) if values else roles.body.plain
     table = Table(block, rows, single, roles.ratings)
@@ -120,6 +89,8 @@ def _is_header_block(block: Block, above_table: bool) -> bool:
     )
     below = block.sheet.pool.texts(block.sheet.codes[block.body.start : block.body.stop, part][:30])
     labels = sum(text.endswith(":") or bool(field_name(text)) for text in below)
+    if above_table and len(below) < 3 and sum(bool(field_name(each.text)) for each in block.headings.values()) > 2:
+        return True
     if above_table and (
         labels * 2 >= len(below) or (len(below) < 5 and not any(text[-1:].isdigit() for text in below))
     ):
@@ -139,6 +110,8 @@ def _is_turned(table: Table) -> bool:
     ids = [read_heading(text) for text in sheet.pool.texts(sheet.codes[body[rated], table.single[Role.PART]])]
     if any(heading.names_trial or heading.names_appraiser for heading in table.ratings.values()):
         return False
+    if ids and all(heading.names_trial or heading.role for heading in ids):
+        return True
     if any(heading.role is Role.STANDARD for heading in ids) and Role.STANDARD not in table.single:
         return True
     one_series = len({heading.appraiser for heading in table.ratings.values()}) == 1
@@ -150,38 +123,3 @@ def _is_turned(table: Table) -> bool:
         return False
     several_names = len({heading.appraiser for heading in ids}) > 1 and all(heading.trial for heading in ids)
     return len(table.ratings) >= (min(len(ids), 8) if several_names else max(len(ids), 5))
-
-
-def _captioned(table: Table, tables_on_sheet: int) -> Table:
-    """Take the appraiser or trial that the table itself does not name from above it, or from its sheet."""
-    if not table.ratings:
-        return table
-    captions = _captions(table, tables_on_sheet)
-    sheet_name = read_heading(table.sheet.name)
-    appraiser, trial = "", None
-    if not table.names_trials:
-        trial = next((each.trial for each in (*captions, sheet_name) if each.names_trial), None)
-    if not table.names_appraisers:
-        is_default = word_key(sheet_name.appraiser) in words().default_sheets or sheet_name.role
-        by_sheet = sheet_name.appraiser if sheet_name.names_appraiser or sheet_name.names_trial else table.sheet.name
-        appraiser = next((each.appraiser for each in captions if each.names_appraiser), "" if is_default else by_sheet)
-    return replace(table, appraiser=appraiser, trial=trial)
-
-
-def _captions(table: Table, tables_on_sheet: int) -> list[Heading]:
-    sheet, block = table.sheet, table.block
-    captions = []
-    for row in range(block.top - 1, max(block.top - (4 if tables_on_sheet > 1 else 15), -1), -1):
-        texts = [text for column in block.headings if (text := sheet.text(row, column))]
-        for text, following in zip(texts, [*texts[1:], ""], strict=False):
-            label, _, value = (part.strip() for part in text.replace("：", ":").partition(":"))
-            heading, value = read_heading(label), value or ("" if following.endswith(":") else following)
-            if heading.role is Role.APPRAISER and value:
-                captions.append(Heading(text, appraiser=value, names_appraiser=True))
-            elif heading.role is Role.TRIAL and value.isdecimal() and len(value) < 4 and word_key(label)[-1] != "s":
-                captions.append(Heading(text, trial=int(value), names_trial=True))
-            elif heading.names_appraiser or heading.names_trial:
-                captions.append(heading)
-            elif len(texts) == 1 and row == block.top - 1 and tables_on_sheet > 1:
-                captions.append(Heading(text, appraiser=text, names_appraiser=True))
-    return captions

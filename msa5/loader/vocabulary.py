@@ -80,6 +80,12 @@ def meaning(label: str) -> bool | None:
     return True if key in words().good else False if key in words().bad else None
 
 
+def is_mark(text: str) -> bool:
+    """Whether people use this to mark a part as good or bad, one way or the other."""
+    key = name_key(text)
+    return meaning(text) is not None or key in ("0", "1") or any(key in pair for pair in words().pairs)
+
+
 def field_name(label: str) -> str | None:
     """The setting that a label of a header block stands for."""
     return words().fields.get(word_key(label.replace("#", "no"))) if len(label) < 50 else None

@@ -27,6 +27,9 @@ from msa5.version import __version__
 
 TEMPLATES = shipped_folder("templates")
 BLOCKS = tuple(sorted(path.name for path in (TEMPLATES / "blocks").glob("*.html")))
+_RIGHT_TO_LEFT = re.compile(
+    r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?!\s*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200e])"
+)
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,11 @@ class Frame:
     @property
     def footer(self) -> str:
         settings = self.settings
-        form = settings.form_number and msg("Form {number}", number=settings.form_number)
+        form = settings.form_number and msg("Form {number}", number=model.clipped(settings.form_number, 30))
         return " · ".join(
-            self.write.say(each) for each in (settings.organization[:50], form, f"msa5 {__version__}") if each
+            self.write.say(each)
+            for each in (model.clipped(settings.organization, 50), form, f"msa5 {__version__}")
+            if each
         )
 
     def block(self, name: str, **context: object) -> Markup:
@@ -107,6 +112,8 @@ class Frame:
 
 
 def spell_out(text: str, characters: str) -> str:
+    """Users' text made printable. A mark ends each right-to-left run, or the figures after it would turn with it."""
+    text = text if text.isascii() else _RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
     return re.sub(f"[{re.escape(characters)}]", lambda match: f"[U+{ord(match[0]):04X}]", text) if characters else text
 
 
@@ -150,7 +157,9 @@ def study_context(result: Result, for_pdf: bool = False, spelled: str = "") -> d
         settings.date,
         settings.report_number,
     )
-    running = " · ".join(write.say(each)[:40] for each in about if each)
+    texts = [write.say(each) for each in about if each]
+    room = next(length for length in range(40, 0, -1) if sum(min(len(text), length) for text in texts) <= 70)
+    running = " · ".join(model.clipped(text, room) for text in texts)
     return {
         "frame": Frame(settings, study.branding, summary.TITLE, summary.SUBTITLE, running, write),
         "fields": summary.header_fields(study),

@@ -124,17 +124,17 @@ def name(appraiser: str) -> Message:
     return Message("{appraiser}", (("appraiser", appraiser),))
 
 
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
 def shortened(names: Sequence[str], length: int) -> dict[str, str]:
     """Stand-ins for the names that are too long, or that a chart cannot show. They stay distinct."""
-
-    def cut(text: str, room: int) -> str:
-        return text if len(text) <= room else text[: room - 1].rstrip() + "…"
-
-    short = {name: cut(name, length) for name in names}
+    short = {name: clipped(name, length) for name in names}
     clash = len(set(short.values())) < len(short)
     for number, each in enumerate(names, 1):
         if (clash and short[each] != each) or SHAPED.search(each):
-            short[each] = f"#{number} {cut(each, length - 4)}"
+            short[each] = f"#{number} {clipped(each, length - 4)}"
     return {full: stand_in for full, stand_in in short.items() if full != stand_in}
 
 

@@ -26,6 +26,7 @@ from msa5.report.signing import SigningKey
 from msa5.review.summary import Summary, summarise, unreadable
 from msa5.settings import Settings
 from msa5.settings.sources import Sources, check_inside
+from msa5.settings.validation import parse_toml, validated
 from msa5.version import __version__
 from msa5.workers import core_count, worker_pool
 
@@ -92,6 +93,8 @@ def _in_pool(jobs: Mapping[int, Job], workers: int) -> Iterator[tuple[int, Outco
 def _work(job: Job) -> Outcome:
     fingerprint = _fingerprint(job)
     outcome = _outcome(job)
+    if not outcome.summary.verdict:
+        _remove_stale_report(job)
     if job.cache and fingerprint and not outcome.error:
         entry = {
             "fingerprint": fingerprint,
@@ -119,10 +122,38 @@ def _outcome(job: Job) -> Outcome:
     except Exception as error:
         fault = msg("{file}: An unexpected fault occurred: {cause}", file=job.path.name, cause=repr(error))
         cause = language.say(error.message if isinstance(error, Msa5Error) else fault)
-        settings = Settings()
-        with suppress(Exception):
-            settings = reader.settings_so_far() if reader else settings
-        return Outcome(summary or unreadable(job.name, settings, cause), cause, getattr(error, "exit_status", 2))
+        summary = summary or unreadable(job.name, _salvaged_settings(job, reader), cause)
+        return Outcome(summary, cause, getattr(error, "exit_status", 2))
+
+
+def _salvaged_settings(job: Job, reader: Reader | None) -> Settings:
+    """What can still be told of a refused study: which gauge, part and day it is about."""
+    with suppress(Exception):
+        if reader is None:  # A settings file is at fault, so the study itself was never opened.
+            check_inside(job.path, job.root)
+            stated = {}
+            with suppress(Msa5Error):
+                check_inside(own := job.path.with_suffix(".toml"), job.root)
+                stated = {key: value for key, value in parse_toml(read_bytes(own)).items() if _is_valid(key, value)}
+            reader = Reader(Sources(stated))
+            with suppress(Msa5Error):
+                reader.read_file(job.path)
+        return reader.settings_so_far()
+    return Settings()
+
+
+def _is_valid(key: str, value: object) -> bool:
+    with suppress(Msa5Error):
+        return key in Summary.model_fields and bool(validated(Settings, {key: value}))
+    return False
+
+
+def _remove_stale_report(job: Job) -> None:
+    """An earlier run's report, perhaps a pass, of a study that now has none. Only our own bytes are removed."""
+    if job.cache and job.output:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if json.loads(_cache_file(job).read_bytes())["report"] == _digest(job.output):
+                job.output.unlink()
 
 
 def _remembered(job: Job) -> Outcome | None:

@@ -30,6 +30,7 @@ REVIEW_COLUMNS = (
     "reason",
 )
 _OWN_HEADERS = tuple(",".join(columns[:8]).encode() for columns in (Row._fields, REVIEW_COLUMNS))
+_TABLES = (*SUFFIXES, ".xlsb", ".fods", ".numbers")  # A study in a format that we cannot read must not go unnoticed.
 _NOT_STUDIES = {"readme", "liesmich"}
 
 
@@ -38,31 +39,45 @@ def is_gauge_list(path: Path) -> bool:
 
 
 def find_studies(folder: Path, left_out: Collection[Path] = (), root: Path | None = None) -> list[Path]:
-    """Not studies: hidden files, Excel's lock files, gauge lists, read-me files and msa5's own results."""
+    """Not studies: gauge lists and msa5's own results."""
+    skipped = {path.resolve() for path in left_out}
+    return [
+        path
+        for path in table_files(folder, root)
+        if not (is_gauge_list(path) or path.resolve() in skipped) and (_leaves(path, root) or not _is_own_result(path))
+    ]
+
+
+def table_files(folder: Path, root: Path | None) -> list[Path]:
+    """No hidden, lock or read-me files. A folder that cannot be entered is included, to be listed as unreadable."""
     if not folder.is_dir():
         raise InputError(msg("{file} is not a folder.", file=folder))
-    skipped = {path.resolve() for path in left_out}
-    found = []
+    found: list[Path] = []
+    seen: set[Path] = set()  # A link may lead back to a folder.
 
     def closed(error: OSError) -> None:
-        found.append(Path(error.filename))  # It is then listed as unreadable, not passed over.
-
-    def leaves_root(path: Path) -> bool:
-        return root is not None and not path.resolve().is_relative_to(root)
+        found.append(Path(error.filename))
 
     for directory, folders, names in os.walk(folder, onerror=closed, followlinks=True):
         here = Path(directory)
-        if here.resolve() in skipped or leaves_root(here):
-            found += [here] * leaves_root(here)
+        if here.resolve() in seen or _leaves(here, root):
+            found += [here] * _leaves(here, root)
             folders.clear()
             continue
-        skipped.add(here.resolve())  # A link may lead back here.
+        seen.add(here.resolve())
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         files = [here / name for name in sorted(names) if not name.startswith((".", "~$"))]
-        files = [path for path in files if path.suffix.lower() in SUFFIXES and path.stem.lower() not in _NOT_STUDIES]
-        files = [path for path in files if not is_gauge_list(path) and path.resolve() not in skipped]
-        found += [path for path in files if leaves_root(path) or not _is_own_result(path)]
+        found += [path for path in files if path.suffix.lower() in _TABLES and path.stem.lower() not in _NOT_STUDIES]
     return found
+
+
+def shown(name: Path) -> str:
+    """A file name as text, even if its bytes are not."""
+    return name.as_posix().encode(errors="replace").decode()
+
+
+def _leaves(path: Path, root: Path | None) -> bool:
+    return root is not None and not path.resolve().is_relative_to(root)
 
 
 def _is_own_result(path: Path) -> bool:

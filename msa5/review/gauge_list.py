@@ -7,11 +7,12 @@ from pathlib import Path
 
 from msa5.errors import InputError
 from msa5.files import read_bytes
-from msa5.i18n import msg
+from msa5.i18n import Language, msg
 from msa5.loader import read_cells
 from msa5.loader.cells import Sheet, id_text, refusal
 from msa5.loader.vocabulary import field_name, word_key
-from msa5.review.folder import is_gauge_list
+from msa5.review.folder import is_gauge_list, shown, table_files
+from msa5.review.summary import Summary
 from msa5.settings import Settings
 from msa5.settings.sources import check_inside
 
@@ -27,16 +28,27 @@ class ListedGauge:
     interval_months: int | None = None
 
 
-def gauge_lists(folder: Path, named: Path | None) -> list[Path]:
+@dataclass(frozen=True)
+class GaugeLists:
+    paths: list[Path]
+    gauges: list[ListedGauge]
+    unreadable: list[Summary]
+
+
+def read_gauge_lists(folder: Path, named: Path | None, language: Language, root: Path | None = None) -> GaugeLists:
     """The list that the user names, or else those in the folder tree that are named like one."""
-    return (
-        [named]
-        if named
-        else [path for path in sorted(folder.rglob("*")) if is_gauge_list(path) and not path.name.startswith("~$")]
-    )
+    if named:
+        return GaugeLists([named], _read(named, root), [])
+    found = GaugeLists([path for path in table_files(folder, root) if is_gauge_list(path)], [], [])
+    for path in found.paths:
+        try:
+            found.gauges.extend(_read(path, root))
+        except InputError as error:
+            found.unreadable.append(Summary(file=shown(path.relative_to(folder)), reason=language.say(error.message)))
+    return found
 
 
-def read_gauge_list(path: Path, root: Path | None = None) -> list[ListedGauge]:
+def _read(path: Path, root: Path | None) -> list[ListedGauge]:
     check_inside(path, root)
     try:
         sheets, _ = read_cells(read_bytes(path), Settings())

@@ -15,14 +15,14 @@ from msa5.errors import InputError
 from msa5.files import make_folder, remove_drafts, write_whole
 from msa5.i18n import Language, Text, msg
 from msa5.report.document import Document
-from msa5.report.model import Section
+from msa5.report.model import Block, Section
 from msa5.report.output import save
 from msa5.report.pdf import make_pdf
 from msa5.report.workbook import workbook
 from msa5.review import pages
 from msa5.review.batch import Job, Progress, product_digest, run_jobs
-from msa5.review.folder import REVIEW_COLUMNS, find_studies, report_names
-from msa5.review.gauge_list import gauge_lists, read_gauge_list
+from msa5.review.folder import REVIEW_COLUMNS, find_studies, report_names, shown
+from msa5.review.gauge_list import read_gauge_lists
 from msa5.review.standing import Standing, end_of_month, standings
 from msa5.settings import Settings
 from msa5.settings.sources import Sources
@@ -40,10 +40,16 @@ class Review:
     now: list[Standing]
     before: list[Standing]
     studies: int
+    future: list[str]
     problems: list[str]
     settings: Settings
     branding: Branding
     inputs: tuple[Path, ...]
+
+    @property
+    def notes(self) -> list[Text]:
+        """A date after today is a slip of the pen, which would keep the study out of every review."""
+        return [msg("Left out, since dated in the future: {files}.", files=self.future)] if self.future else []
 
     @property
     def language(self) -> Language:
@@ -62,13 +68,12 @@ def run_review(
     root: Path | None = None,
 ) -> Review:
     """Analyse what has changed since the last run into `out`, with a report per study unless `summary_only`."""
-    lists = gauge_lists(folder, gauges)
-    paths = find_studies(folder, lists, root)
-    listed = [gauge for path in lists for gauge in read_gauge_list(path, root)]
-    if not paths and not listed:
-        raise InputError(msg("The folder {file} holds no study.", file=folder))
     sources = Sources.around(folder, options, root)
     settings, branding = sources.settings(), Branding(sources.logo(), sources.templates())
+    lists = read_gauge_lists(folder, gauges, Language(settings.language), root)
+    paths = find_studies(folder, lists.paths, root)
+    if not (paths or lists.gauges or lists.unreadable):
+        raise InputError(msg("The folder {file} holds no study.", file=folder))
     sources.rules()
     make_folder(out / _CACHE)
     remove_drafts(out)
@@ -87,28 +92,21 @@ def run_review(
         )
         for path, name, report in zip(paths, names, reports, strict=True)
     ]
-    summaries, problems = [], []
+    summaries, future, problems = [], [], []
     for job, report, outcome in zip(jobs, reports, run_jobs(jobs, progress), strict=True):
         summary = outcome.summary
         if (summary.date or end) <= end:
             linked = job.wants_report(summary) and not outcome.error
             summaries.append(summary.model_copy(update={"report": report.as_posix()}) if linked else summary)
-            problems += (
-                [
-                    f"{Path(job.name).parent.as_posix()}/{outcome.error}".removeprefix("./")
-                    if not summary.verdict
-                    else outcome.error
-                ]
-                if outcome.error
-                else []
-            )
-    now, before = (standings(summaries, listed, day) for day in (end, end_of_month(end, -1)))
-    return Review(end, now, before, len(summaries), problems, settings, branding, (*paths, *lists, *sources.inputs()))
-
-
-def shown(name: Path) -> str:
-    """A file name as text, even if its bytes are not."""
-    return name.as_posix().encode(errors="replace").decode()
+            problems += [outcome.error] if outcome.error and summary.verdict else []
+        elif summary.is_future:
+            future.append(summary.file)
+    count = len(summaries)
+    summaries += lists.unreadable
+    problems += [each.problem for each in summaries if not each.verdict]
+    now, before = (standings(summaries, lists.gauges, day) for day in (end, end_of_month(end, -1)))
+    inputs = (*paths, *lists.paths, *sources.inputs())
+    return Review(end, now, before, count, future, problems, settings, branding, inputs)
 
 
 def review_document(review: Review, abridged: bool = True) -> Document:
@@ -119,7 +117,12 @@ def review_document(review: Review, abridged: bool = True) -> Document:
         (msg("State as of"), review.end),
         (msg("Studies read"), review.studies),
     ]
-    opening = [pages.counts_table(now), *pages.changes(now, review.before, abridged), pages.actions(now)]
+    opening: list[Block] = [
+        pages.counts_table(now),
+        *review.notes,
+        *pages.changes(now, review.before, abridged),
+        pages.actions(now),
+    ]
     sections = [Section(msg("Gauges"), [pages.gauges_table(now)]), pages.qualification(now, review.language, abridged)]
     sections += (
         [pages.trends(now, review.end), pages.decisions()]
@@ -162,9 +165,12 @@ def review_pdf(review: Review) -> bytes:
 
 def write_review(review: Review, out: Path) -> None:
     """review.csv, review.xlsx and review.pdf. One that would come out the same is left as it is."""
-    content = ascii(
-        (review.end, review.now, review.before, review.studies, review.settings, review.branding, product_digest())
-    ).encode()
+    content = (
+        ascii(
+            (review.end, review.now, review.before, review.studies, review.future, review.settings, review.branding)
+        ).encode()
+        + product_digest().encode()
+    )
     for name, make in (("review.csv", review_csv), ("review.xlsx", review_workbook), ("review.pdf", review_pdf)):
         path, stamp = out / name, out / _CACHE / f"{name}.sha256"
         with suppress(OSError):

@@ -73,10 +73,10 @@ def counts_table(now: Sequence[Standing]) -> Table:
 
 
 def changes(now: Sequence[Standing], before: Sequence[Standing], abridged: bool) -> list[Block]:
-    earlier = {(name_key(each.label), name_key(each.characteristic)): each for each in before if each.due}
+    earlier = {(name_key(each.label), name_key(each.inspected)): each for each in before if each.due}
     rows: list[list[object]] = []
     for each in sorted((each for each in now if each.due), key=lambda each: each.urgency):
-        was = earlier.get((name_key(each.label), name_key(each.characteristic)))
+        was = earlier.get((name_key(each.label), name_key(each.inspected)))
         assert each.verdict and each.latest
         if was is None or not was.verdict:
             change = msg("First study, {date}", date=each.latest.date)
@@ -86,7 +86,7 @@ def changes(now: Sequence[Standing], before: Sequence[Standing], abridged: bool)
             change = msg("{status} ({date})", status=STATUSES[each.status], date=each.due)
         else:
             continue
-        rows.append([each.label, each.characteristic, verdict_cell(each.verdict), change])
+        rows.append([each.label, each.inspected, verdict_cell(each.verdict), change])
     title = msg("Changes since last month")
     if not rows:
         return [Table(title, [], [[msg("No new study, and no status changed.")]], style="plain")]
@@ -121,7 +121,7 @@ def actions(now: Sequence[Standing]) -> Table:
                 else each.latest.deciding or each.latest.reason
             )
         state = verdict_cell(concern) if isinstance(concern, Verdict) else STATUSES[concern]
-        rows.append([_linked(each), each.characteristic, state, why, _ACTIONS[concern]])
+        rows.append([_linked(each), each.inspected, state, why, _ACTIONS[concern]])
     title = msg("Actions, worst first")
     if not rows:
         return Table(title, [], [[msg("Nothing calls for action.")]], style="plain")
@@ -152,7 +152,7 @@ def gauges_table(now: Sequence[Standing]) -> Table:
     rows = [
         [
             _linked(each),
-            each.characteristic,
+            each.inspected,
             (each.latest and each.latest.date) or NOT_APPLICABLE,
             verdict_cell(each.verdict) if each.verdict else NOT_APPLICABLE,
             each.latest.deciding if each.latest else "",
@@ -183,7 +183,7 @@ def history_table(standings: Sequence[Standing]) -> Table:
     rows = [
         [
             each.label,
-            each.characteristic,
+            each.inspected,
             study.date or NOT_APPLICABLE,
             verdict_cell(study.verdict) if study.verdict else STATUSES[Status.UNREADABLE],
             number(study.kappa, 2, study.kappa_limit or 0),
@@ -239,7 +239,7 @@ def _draw_trends(line: Sequence[Standing], span: tuple[dt.date, dt.date], langua
     from msa5.report import charts
 
     def trend(each: Standing) -> charts.Trend:
-        title = f"{SYMBOLS[each.verdict or Verdict.INCOMPLETE]} {each.label} {each.characteristic}"
+        title = f"{SYMBOLS[each.verdict or Verdict.INCOMPLETE]} {each.label} {each.inspected}"
         kappas, misses = (
             [math.nan if value is None else value for value in values]
             for values in zip(*((study.kappa, study.miss_rate) for study in each.history), strict=True)
@@ -305,7 +305,7 @@ def _matrices(
     for start in range(0, len(keys), width):
         columns = keys[start : start + width]
         used = sorted({row for key in columns for row in marks[key]})
-        labels = [f"{now[row].label} {now[row].characteristic}" for row in used]
+        labels = [f"{now[row].label} {now[row].inspected}" for row in used]
         rows = [
             [
                 shortened([label], 30).get(label, label) if most < 100 else label,

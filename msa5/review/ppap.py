@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,16 +13,15 @@ from msa5.analysis import analyze
 from msa5.analysis.model import Verdict
 from msa5.analysis.result import Result
 from msa5.errors import InputError
-from msa5.i18n import Text, msg
+from msa5.i18n import Language, Text, msg
 from msa5.loader import Reader
 from msa5.report import attachments
 from msa5.report.document import Document, study_anchor
-from msa5.report.model import NOT_APPLICABLE, Cell, Table, verdict_cell
+from msa5.report.model import NOT_APPLICABLE, Cell, Table, clipped, verdict_cell
 from msa5.report.pdf import make_pdf
 from msa5.review.batch import Job, Progress, run_jobs
-from msa5.review.folder import find_studies
-from msa5.review.gauge_list import gauge_lists, read_gauge_list
-from msa5.review.monthly import shown
+from msa5.review.folder import find_studies, shown
+from msa5.review.gauge_list import read_gauge_lists
 from msa5.review.pages import STATUSES
 from msa5.review.standing import Standing, Status, standings
 from msa5.review.summary import Summary
@@ -44,11 +44,10 @@ _COVER_SETTINGS = (
     "paper",
     "form_number",
 )
-_LAST_DAY = dt.date(2999, 12, 31)
 
 
 class Line(Strict):
-    """A line of the cover. It points to one of the package's studies, or says why there is none."""
+    """A line of the cover. It points to one of the package's studies, if any. A `status` makes it an open point."""
 
     gauge: str
     characteristic: str
@@ -69,8 +68,11 @@ class Package:
     @property
     def status(self) -> tuple[Verdict, Text, Text]:
         studies = [self.results[line.study] for line in self.lines if line.study is not None]
-        good = sum(result.verdict is Verdict.ACCEPTABLE and bool(result.study.settings.date) for result in studies)
-        sentence = msg("Entries with a dated, acceptable study: {good} of {count}.", good=good, count=len(self.lines))
+        good = sum(
+            line.study is not None and not line.status and self.results[line.study].verdict is Verdict.ACCEPTABLE
+            for line in self.lines
+        )
+        sentence = msg("Entries with a current, acceptable study: {good} of {count}.", good=good, count=len(self.lines))
         if good == len(self.lines):
             return Verdict.ACCEPTABLE, msg("All studies acceptable"), sentence
         failed = any(result.verdict is Verdict.UNACCEPTABLE for result in studies)
@@ -94,7 +96,7 @@ class Package:
             for number, result in enumerate(self.results)
         ]
         index = Table(msg("Index"), [head], rows, text_columns=(0, 1, 2, 3))
-        subtitle = msg("PPAP element 8 · part {number}", number=self.settings.part_number[:40])
+        subtitle = msg("PPAP element 8 · part {number}", number=clipped(self.settings.part_number, 40))
         return Document(
             msg("Measurement system analysis studies"),
             subtitle,
@@ -116,7 +118,10 @@ class Package:
                 NOT_APPLICABLE,
             ]
         result = self.results[line.study]
-        date = result.study.settings.date or Cell(STATUSES[Status.UNDATED], Verdict.INCOMPLETE)
+        date: object = result.study.settings.date
+        if line.status:
+            state = msg("In the future") if date and line.status is Status.UNDATED else STATUSES[line.status]
+            date = Cell(msg("{status} ({date})", status=state, date=date) if date else state, Verdict.INCOMPLETE)
         return [
             line.characteristic,
             line.gauge,
@@ -153,15 +158,15 @@ def gather(
     folder: Path, part_number: str, options: Mapping[str, Any], progress: Progress, gauges: Path | None = None
 ) -> Package:
     """An unreadable file that names no part may be this part's, so it shows on the cover too."""
-    lists = gauge_lists(folder, gauges)
-    paths = {shown(path.relative_to(folder)): path for path in find_studies(folder, lists)}
     sources = Sources.around(folder, options)
     language, part = sources.settings().language, name_key(part_number)
-    summaries = [
-        outcome.summary
-        for outcome in run_jobs([Job(path, name, options, language) for name, path in paths.items()], progress)
-    ]
-    own = [study for study in summaries if name_key(study.part_number) == part]
+    lists = read_gauge_lists(folder, gauges, Language(language))
+    paths = {shown(path.relative_to(folder)): path for path in find_studies(folder, lists.paths)}
+    outcomes = run_jobs([Job(path, name, options, language) for name, path in paths.items()], progress)
+    # A date in the future is wrong, so it cannot make a study the latest.
+    summaries = [each.summary.model_copy(update={"date": None} if each.summary.is_future else {}) for each in outcomes]
+    listed = [gauge for gauge in lists.gauges if part in _parts(gauge.part_number)]
+    own = [study for study in summaries if part in _parts(study.part_number)]
     if not own or not part:
         known = sorted({study.part_number for study in summaries} - {""})
         raise InputError(
@@ -171,45 +176,61 @@ def gather(
                 known=known or ["–"],
             )
         )
-    inspections = {key for study in own for key in _inspections(study)}
+    spelled = _parts(own[0].part_number)[part]
+    used = {key for study in own for key in _inspections(study)}
+    used |= {(name_key(gauge.gauge_id), name_key(gauge.characteristic)) for gauge in listed}
     own += [
         study
-        for study in summaries
-        if not study.part_number and (not study.verdict or inspections & _inspections(study))
+        for study in summaries + lists.unreadable
+        if not study.part_number and (not study.verdict or _may_be_one_of(study, used))
     ]
-    listed = [gauge for path in lists for gauge in read_gauge_list(path) if name_key(gauge.part_number) == part]
-    chosen = _without_older_passes(standings(own, listed, _LAST_DAY))
+    of_part = [study.model_copy(update={"part_number": spelled}) for study in own]
+    chosen = _without_older_passes(standings(of_part, listed, dt.date.today()))
 
     files = list(dict.fromkeys(each.latest.file for each in chosen if each.latest and each.verdict))
     results = [analyze(Reader(Sources.around(paths[file], options)).read_file(paths[file])) for file in files]
     lines = [
-        Line(gauge=each.label, characteristic=each.characteristic, study=files.index(each.latest.file))
-        if each.latest and each.verdict
-        else Line(
-            gauge=each.gauge_id or Path(each.label).name,
+        Line(
+            gauge=each.gauge_id or each.gauge_name or Path(each.label).name,
             characteristic=each.characteristic,
-            status=each.status,
+            study=files.index(each.latest.file) if each.latest and each.verdict else None,
+            status=None if each.status in (Status.CURRENT, Status.DUE) else each.status,
             date=each.latest.date if each.latest else None,
         )
         for each in chosen
     ]
-    cover = sources.settings().model_dump(include=set(_COVER_SETTINGS)) | {"part_number": own[0].part_number}
+    cover = sources.settings().model_dump(include=set(_COVER_SETTINGS)) | {"part_number": spelled}
     for key in ("part_name", "revision", "customer", "organization", "site"):
         stated = {getattr(result.study.settings, key) for result in results} - {""}
         cover[key] = cover[key] or ", ".join(sorted(stated))[:300]
-    problems = [study.reason for study in own if not study.verdict]
+    problems = [study.problem for study in own if not study.verdict]
     return Package(
         Settings.model_validate(cover),
         lines,
         results,
         Branding(sources.logo(), sources.templates()),
         problems,
-        (*paths.values(), *lists),
+        (*paths.values(), *lists.paths),
     )
 
 
+def _parts(text: str) -> dict[str, str]:
+    """The part numbers in a field such as "4711, 4712", by their keys."""
+    return {name_key(each): each.strip() for each in (text, *re.split(r"[,;&]| / | and | und ", text))}
+
+
 def _inspections(study: Summary) -> set[tuple[str, str]]:
-    return {(name_key(gauge), name_key(study.characteristic)) for gauge in (study.gauge_id, *study.covers) if gauge}
+    gauges = [gauge for gauge in (study.gauge_id or study.gauge_name, *study.covers) if gauge]
+    return {(name_key(gauge), name_key(study.characteristic)) for gauge in gauges}
+
+
+def _may_be_one_of(study: Summary, inspections: set[tuple[str, str]]) -> bool:
+    """A characteristic that is not stated may be any."""
+    return any(
+        gauge == other and (characteristic == wanted or not (characteristic and wanted))
+        for gauge, characteristic in _inspections(study)
+        for other, wanted in inspections
+    )
 
 
 def _without_older_passes(found: list[Standing]) -> list[Standing]:

@@ -7,7 +7,7 @@ import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from msa5.analysis.model import Verdict
@@ -15,7 +15,11 @@ from msa5.errors import InputError
 from msa5.i18n import msg
 from msa5.review.gauge_list import ListedGauge
 from msa5.review.summary import Summary
+from msa5.settings import Settings
 from msa5.settings.values import name_key
+
+_History = list[tuple[str, Summary]]
+"""Studies, each with the gauge's id as it spells it."""
 
 
 class Status(StrEnum):
@@ -50,6 +54,12 @@ class Standing:
     status: Status
     history: tuple[Summary, ...] = ()
     due: dt.date | None = None
+    only_part: str = ""
+    """Set where this part's latest study is worse than a later one of another part."""
+
+    @property
+    def inspected(self) -> str:
+        return f"{self.characteristic} ({self.only_part})".strip() if self.only_part else self.characteristic
 
     @property
     def latest(self) -> Summary | None:
@@ -97,7 +107,7 @@ def add_months(date: dt.date, months: int) -> dt.date:
 
 def standings(summaries: Iterable[Summary], listed: Sequence[ListedGauge], end: dt.date) -> list[Standing]:
     """Studies dated after `end` are left out. An undated or unreadable one may be the latest, so it stands alone."""
-    histories: dict[tuple[str, str, str], list[tuple[str, Summary]]] = defaultdict(list)
+    histories: dict[tuple[str, str, str], _History] = defaultdict(list)
     for study in summaries:
         if study.date is None or study.date <= end:
             gauges = {name_key(gauge): gauge for gauge in (*study.covers, study.gauge_id) if gauge} or {
@@ -110,7 +120,11 @@ def standings(summaries: Iterable[Summary], listed: Sequence[ListedGauge], end: 
     by_gauge: dict[str, list[ListedGauge]] = defaultdict(list)
     for entry in listed:
         by_gauge[name_key(entry.gauge_id)].append(entry)
-    found = [_standing(history, by_gauge.get(gauge, []), end) for (gauge, _, _), history in histories.items()]
+    found = [
+        replace(_standing(studies, by_gauge.get(gauge, []), end), only_part=part)
+        for (gauge, _, _), history in histories.items()
+        for part, studies in _by_part(history).items()
+    ]
 
     studied: dict[str, set[str]] = defaultdict(set)
     for (gauge, characteristic, _), history in histories.items():
@@ -137,19 +151,30 @@ def standings(summaries: Iterable[Summary], listed: Sequence[ListedGauge], end: 
     )
 
 
-def _standing(history: list[tuple[str, Summary]], entries: list[ListedGauge], end: dt.date) -> Standing:
+def _severity(study: Summary) -> int:
+    return study.verdict.severity if study.verdict else 0
+
+
+def _by_part(history: _History) -> dict[str, _History]:
+    """One history, oldest first. But a pass on one part must not hide that the gauge failed on another."""
     # Of two studies on one day, the worse counts as the later.
-    history.sort(
-        key=lambda each: (each[1].date or end, each[1].verdict.severity if each[1].verdict else 0, each[1].file)
-    )
+    history = sorted(history, key=lambda each: (each[1].date or dt.date.max, _severity(each[1]), each[1].file))
+    latest = history[-1][1]
+    last_of = {name_key(study.part_number): study for _, study in history if study.part_number and latest.part_number}
+    apart = {part: study.part_number for part, study in last_of.items() if _severity(study) > _severity(latest)}
+    found: dict[str, _History] = defaultdict(list)
+    for gauge, study in history:
+        found[apart.get(name_key(study.part_number), "")].append((gauge, study))
+    return found
+
+
+def _standing(history: _History, entries: list[ListedGauge], end: dt.date) -> Standing:
     gauge, latest = history[-1]
     entries = [entry for entry in entries if name_key(entry.characteristic) in ("", name_key(latest.characteristic))]
     due, status = None, Status.UNDATED if latest.verdict else Status.UNREADABLE
     if latest.verdict and latest.date:
-        due = add_months(
-            latest.date,
-            min((entry.interval_months for entry in entries if entry.interval_months), default=latest.interval_months),
-        )
+        stated = [each.interval_months for each in entries] + [latest.interval_months]
+        due = add_months(latest.date, min(filter(None, stated), default=Settings().interval_months))
         status = Status.OVERDUE if due < end else Status.DUE if due <= end_of_month(end, 1) else Status.CURRENT
     name = next((entry.gauge_name for entry in entries if entry.gauge_name), latest.gauge_name)
     return Standing(gauge, name, latest.characteristic, status, tuple(study for _, study in history), due)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+from pathlib import PurePosixPath
 
 from msa5.analysis.model import Score, Verdict
 from msa5.analysis.result import Result
@@ -22,7 +23,7 @@ class Summary(Strict):
     characteristic: str = ""
     part_number: str = ""
     date: dt.date | None = None
-    interval_months: int = 12
+    interval_months: int | None = None
     verdict: Verdict | None = None
     reason: str = ""
     deciding: str = ""
@@ -35,9 +36,18 @@ class Summary(Strict):
     report: str = ""
     """The study's PDF, relative to the review."""
 
+    @property
+    def is_future(self) -> bool:
+        return bool(self.date and self.date > dt.date.today())
+
+    @property
+    def problem(self) -> str:
+        """The cause of an unreadable file, led by its path."""
+        return f"{self.file}: {self.reason.removeprefix(PurePosixPath(self.file).name + ': ')}"
+
 
 def _header(file: str, settings: Settings) -> dict[str, object]:
-    return {"file": file, **{key: value for key, value in settings if key in Summary.model_fields}}
+    return {"file": file, **settings.model_dump(include=set(Summary.model_fields), exclude_unset=True)}
 
 
 def unreadable(file: str, settings: Settings, cause: str) -> Summary:

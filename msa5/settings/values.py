@@ -14,6 +14,7 @@ from msa5.i18n import msg
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _GROUPED = re.compile(r"[+-]?\d{1,3}(?P<mark>[.,' ])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?", re.ASCII)
+_UNIT = re.compile(r"^[Øø⌀]\s*|(?<=\d)\s*(?:[^\W\d]{1,4}|[°%\"])$")
 _TIME = re.compile(r"[T ,]+\d{1,2}:\d\d.*")
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
 _MONTH_LOCALES = ("en", "de", "de_AT", "es", "fr", "pt")
@@ -56,6 +57,15 @@ def parse_number(text: str) -> float | None:
         return number if math.isfinite(number) else None
     grouped = _GROUPED.fullmatch(text)
     return parse_number(text.replace(grouped["mark"], "")) if grouped else None
+
+
+def without_unit(text: str) -> str:
+    """Ø10,02 mm is 10,02."""
+    return _UNIT.sub("", text)
+
+
+def parse_measurement(text: str) -> float | None:
+    return parse_number(without_unit(text))
 
 
 def parse_date(text: str) -> dt.date:

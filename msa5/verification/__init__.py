@@ -87,7 +87,13 @@ class _Unusable(Exception):
 
 
 def _check_content(pdf: PdfFile, outcome: Verification) -> None:
-    files = pdf.attachments
+    if not (files := pdf.attachments):
+        raise _Unusable(
+            msg(
+                "The PDF holds no data. Its attachments were removed, or it is a review or a validation record, "
+                "which have none."
+            )
+        )
     try:
         manifest = attachments.read_manifest(_needed(files, attachments.MANIFEST))
         changed = [

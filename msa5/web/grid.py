@@ -10,7 +10,7 @@ import numpy as np
 from msa5.loader import Reader
 from msa5.loader.cells import Sheet, column_letters
 from msa5.loader.column_names import column_name
-from msa5.loader.tables import Table
+from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role
 
 _ROWS, _COLUMNS, _SHEETS = 70, 60, 12

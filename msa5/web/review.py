@@ -109,7 +109,7 @@ def overview(key: str) -> ResponseReturnValue:
         review=review,
         counts=pages.counts_table(review.now),
         gauges=replace(gauges, rows=rows),
-        blocks=[pages.actions(review.now), *pages.changes(review.now, review.before, abridged=False)],
+        blocks=[*review.notes, pages.actions(review.now), *pages.changes(review.now, review.before, abridged=False)],
         qualification=pages.qualification(review.now, language(), abridged=True),
         STATUSES=pages.STATUSES,
         **shown,

@@ -13,7 +13,7 @@ from msa5.analysis.result import Result
 from msa5.analysis.verdict import badness
 from msa5.analysis.wording import ALL_APPRAISERS, CRITERIA, SECTIONS, VERDICTS, limit_number, pair_name
 from msa5.i18n import Language, Message, Number, Text, msg
-from msa5.report.model import NOT_APPLICABLE, SHAPED, SYMBOLS, Cell, Chart, Table, name, number, rate
+from msa5.report.model import NOT_APPLICABLE, SHAPED, SYMBOLS, Cell, Chart, Table, clipped, name, number, rate
 from msa5.settings import HEADER_FIELDS
 from msa5.settings.rules import ERROR_RATES, Limits
 from msa5.study import Study
@@ -82,7 +82,7 @@ def _part_mix(study: Study) -> object:
         )
     counts = np.bincount(study.standard[study.standard >= 0], minlength=len(study.categories))
     return tuple(
-        msg("{count} × {label:q}", count=int(count), label=label[:20])
+        msg("{count} × {label:q}", count=int(count), label=clipped(label, 20))
         for label, count in zip(study.categories, counts, strict=True)
     )
 
