@@ -82,7 +82,7 @@ def test_the_review_of_a_plant(plant):
         "Actions, worst first Gauge Characteristic State Why Action G1 Bore ✗ Unacceptable Miss rate 13.3 %, B"
         in text[0]
     )
-    assert "B G1 ✗ (Effectiveness, Miss rate)" in " ".join(text)
+    assert "B Effectiveness G1 B Miss rate G1" in " ".join(text)
     links = {each.get_object()["/A"]["/URI"] for each in reader(out / "review.pdf").pages[0].annotations}
     assert {"studies/2026/g1.pdf", "studies/g4%20%C3%BC%23.pdf"} <= links
     assert openpyxl.load_workbook(out / "review.xlsx")["Gauges"]["C2"].value == dt.datetime(2026, 12, 5)

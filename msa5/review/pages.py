@@ -36,7 +36,7 @@ STATUSES = {
     Status.UNREADABLE: msg("Unreadable"),
 }
 _ACTIONS: dict[Verdict | Status, Message] = {
-    Verdict.UNACCEPTABLE: msg("Do not rely on this inspection. Correct it and repeat the study."),
+    Verdict.UNACCEPTABLE: msg("Do not rely on it. Correct it and repeat the study."),
     Status.UNREADABLE: msg("Repair the file."),
     Verdict.INCOMPLETE: msg("Complete the study."),
     Status.NEVER_STUDIED: msg("Run a first study."),
@@ -261,28 +261,29 @@ def qualification(now: Sequence[Standing], language: Language, abridged: bool) -
     """Who is qualified on what, from each gauge's latest study."""
     names: dict[str, str] = {}
     marks: dict[str, dict[int, str]] = defaultdict(dict)
-    needs: dict[str, list[str]] = defaultdict(list)
+    needs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row, each in enumerate(now):
         for name, grade, criteria in each.latest.appraisers if each.latest else ():
             key = name_key(names.setdefault(name_key(name), name))
             letters = dict.fromkeys(language.say(_LETTERS[criterion]) for criterion in criteria)
             marks[key][row] = f"{SYMBOLS[grade]} {''.join(letters)}".strip()
-            if criteria:
-                short_on = ", ".join(language.say(CRITERIA[criterion]) for criterion in criteria)
-                needs[key].append(f"{each.label} {SYMBOLS[grade]} ({short_on})")
+            for criterion in criteria:
+                needs[key][criterion].append(each.label)
     title = msg("Appraiser qualification")
     if not names:
         return Section(title, [msg("There is no readable study.")])
     training = [
-        [names[key], "; ".join(gauges)] for key, gauges in sorted(needs.items(), key=lambda item: -len(item[1]))
+        [names[key], CRITERIA[criterion], ", ".join(dict.fromkeys(gauges))]
+        for key in sorted(needs, key=lambda key: -sum(map(len, needs[key].values())))
+        for criterion, gauges in needs[key].items()
     ]
     blocks: list[Block] = (
         [
             Table(
                 msg("Who needs training, and on what"),
-                [[msg("Appraiser"), msg("Gauge and criteria")]],
+                [[msg("Appraiser"), msg("Short on"), msg("Gauges")]],
                 training,
-                text_columns=(0, 1),
+                text_columns=range(3),
             )
         ]
         if training
