@@ -238,9 +238,12 @@ def commands():
 if __name__ == "__main__":
     if not BASELINE.is_dir():
         sys.exit("The plain script is not in ../shared/baseline.")
-    print("| Work | msa5 | Beside it | As fast |\n| --- | --- | --- | --- |")
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        for part in (report, python, review, web, commands):
-            if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-                part()
+    parts = {part.__name__: part for part in (report, python, review, web, commands)}
+    if len(sys.argv) == 2:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.chdir(scratch)
+            parts[sys.argv[1]]()
+    else:
+        # A process each: a child's peak memory starts at its parent's.
+        for name in sys.argv[1:] or parts:
+            subprocess.run([sys.executable, __file__, name], check=True)
