@@ -15,7 +15,7 @@ from msa5.loader.categories import MAX_CATEGORIES
 from msa5.loader.design import MAX_APPRAISERS
 from msa5.report.workbook import HEAD_STYLE, WORKSHEET_MARK, new_workbook
 from msa5.settings import HEADER_FIELDS, Settings
-from msa5.settings.values import label_key, name_key, tidy
+from msa5.settings.values import label_key, list_text, name_key, tidy
 
 MAX_RATINGS = 100_000
 _ON_EVERY_SHEET = ("gauge_id", "part_number", "characteristic", "date")
@@ -141,13 +141,7 @@ class _Form:
         sheet.write_string(0, 0, self.say(msg("Attribute agreement study")), self.title)
         for row, (label, value) in enumerate(fields, 1):
             sheet.write_string(row, 0, f"{self.say(label)}:", self.label)
-            text = (
-                "; ".join(value) + ";" * ("," in "".join(value))
-                if isinstance(value, tuple)
-                else ""
-                if value is None
-                else str(value)
-            )
+            text = list_text(value) if isinstance(value, tuple) else "" if value is None else str(value)
             sheet.write_string(row, 1, text, self.entry) if text else sheet.write_blank(row, 1, None, self.entry)
         top = len(fields) + 2
         sheet.write_row(top, 0, list(map(self.say, heads)), self.head)

@@ -135,7 +135,7 @@ def _doubtful_standard(study: Study) -> Iterator[Finding]:
 
 def _paradox(figures: Figures) -> Iterator[Finding]:
     study = figures.study
-    limit = study.rules.cohen_kappa or study.rules.fleiss_kappa
+    limit = study.rules.kappa_limits
     for each in sorted(figures.comparisons, key=lambda each: np.nan_to_num(float(each.kappa), nan=1)):
         if float(each.kappa) < (limit.acceptable if limit else 0.75) and float(each.p_observed) >= 0.9:
             totals = np.array(each.column_totals) + (each.row_totals if each.versus else 0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
 
-from msa5.i18n import Message, Text
+from msa5.i18n import Message, Text, msg
 from msa5.settings.rules import ERROR_RATES, Limits
 from msa5.stats.cohen import CohenKappa
 from msa5.stats.figures import Figure, Interval, KappaTable, Undefined
@@ -166,6 +166,10 @@ class Finding:
     code: str
     message: Text
     action: Message
+
+    @property
+    def sentence(self) -> Message:
+        return msg("{problem} {action}", problem=self.message, action=self.action)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The results table: one row per figure, unrounded and not localised. docs/results.md lists the names."""
+"""The results table: one row per figure, unrounded and not localised. docs/python.md lists the names."""
 
 from __future__ import annotations
 

@@ -45,7 +45,7 @@ def judge(figures: Figures) -> Judgement:
         msg("Name the good label in the setting accept or, if no class is the good one, set pass_fail = false."),
     )
     others = tuple(each for each in stated.gaps if each.code != "undefined")
-    return Judgement(Verdict.INCOMPLETE, _lacking(gap), stated.scores, None, (gap, *others))
+    return Judgement(Verdict.INCOMPLETE, gap.sentence, stated.scores, None, (gap, *others))
 
 
 def _judge(figures: Figures, good: Flags) -> Judgement:
@@ -55,7 +55,7 @@ def _judge(figures: Figures, good: Flags) -> Judgement:
     if worst and (worst.grade is Verdict.UNACCEPTABLE or (worst.grade is Verdict.MARGINAL and not gaps)):
         return Judgement(worst.grade, _decided_by(worst), scores, worst, gaps)
     if gaps:
-        return Judgement(Verdict.INCOMPLETE, _lacking(gaps[0]), scores, None, gaps)
+        return Judgement(Verdict.INCOMPLETE, gaps[0].sentence, scores, None, gaps)
     reason = msg("Every appraiser meets every limit of the rule set {rules}.", rules=figures.study.rules.name)
     return Judgement(Verdict.ACCEPTABLE, reason, scores, None, ())
 
@@ -107,10 +107,6 @@ def _undefined(scores: tuple[Score, ...]) -> tuple[Finding, ...]:
                 Finding("undefined", problem, msg("Repeat the study with parts of every category, rated in full.")),
             )
     return ()
-
-
-def _lacking(gap: Finding) -> Message:
-    return msg("{problem} {action}", problem=gap.message, action=gap.action)
 
 
 def _decided_by(score: Score) -> Message:

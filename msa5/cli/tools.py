@@ -101,18 +101,16 @@ def validate(output: Path | None, **options: Any) -> int:
     """Run the known-answer checks and write the software validation record. Exits with 1 if one fails."""
     from msa5 import validation
     from msa5.report.output import check_format
-    from msa5.report.pdf import make_pdf
     from msa5.report.terminal import as_text, show
 
     suffix = output and check_format(output, [".pdf", ".html", ".txt"])
     settings = validated(Settings, given(options))
     language, checks = Language(settings.language), list(validation.run_checks())
     record = validation.record(checks, settings)
-    if output:
-        text = (
-            "" if suffix == ".pdf" else record.html() if suffix == ".html" else as_text(record.all_sections(), language)
-        )
-        write_whole(output, text.encode() or make_pdf(lambda spelled: (record.html(True, spelled), {})))
+    if output and suffix == ".pdf":
+        write_whole(output, record.pdf())
+    elif output:
+        write_whole(output, (record.html() if suffix == ".html" else as_text(record.all_sections(), language)).encode())
     else:
         show(record.all_sections(), language)
     assert record.status

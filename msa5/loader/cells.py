@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from msa5.errors import InputError
 from msa5.i18n import Message, msg
 from msa5.loader.vocabulary import meaning
-from msa5.settings.values import label_key, name_key, tidy
+from msa5.settings.values import label_key, name_key, tidy, unguarded
 
 Codes = NDArray[np.int32]
 Index = NDArray[np.intp]
@@ -29,7 +29,6 @@ MAX_TEXTS = 5_000_000
 GOOD, BAD = 1, 2
 _WHOLE = re.compile(r"(?<=\d)\.0$")
 _ERROR = re.compile(r"#[A-ZÄÖÜ¡¿_/0]+[!?]|#N/[AD]|#NV|Err:\d+")
-_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 
 
 def distinct(codes: Codes) -> Codes:
@@ -69,8 +68,7 @@ class Pool:
     def __getitem__(self, code: int | np.integer) -> str:
         if (text := self._raw[code]).isascii() and text.isalnum():
             return text
-        text = tidy(text)
-        return _FORMULA_GUARD.sub("", text) if text.startswith("'") else text
+        return unguarded(tidy(text))
 
     def texts(self, codes: Codes) -> list[str]:
         return [self[code] for code in codes.tolist()]

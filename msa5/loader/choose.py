@@ -8,7 +8,7 @@ import numpy as np
 
 from msa5.errors import InputError
 from msa5.i18n import msg
-from msa5.loader.cells import BAD, GOOD, Sheet, refusal
+from msa5.loader.cells import BAD, GOOD, Sheet, distinct, refusal
 from msa5.loader.column_names import SETTING_OF, columns_named, named_columns
 from msa5.loader.rows import usual_labels
 from msa5.loader.table import Table
@@ -88,7 +88,7 @@ def _owners(tables: list[Table]) -> set[tuple[str, int | None]]:
         names = {heading.appraiser or table.appraiser for heading in table.ratings.values()}
         if Role.APPRAISER in table.single:
             cells = table.sheet.codes[table.rows, table.single[Role.APPRAISER]]
-            names = set(table.sheet.pool.texts(np.unique(cells))) - {""}
+            names = set(table.sheet.pool.texts(distinct(cells))) - {""}
         owners |= {(name_key(name), table.trial) for name in names}
     return owners
 
@@ -105,13 +105,17 @@ def _is_blank_piece(tables: list[Table]) -> bool:
 
 
 def _belong_together(sheets: list[list[Table]]) -> bool:
+    if len(sheets) < 2:
+        return True
     owners = [owner for tables in sheets for owner in _owners(tables)]
     named = all(name for name, _ in owners) or all(trial is not None for _, trial in owners)
-    return len(sheets) < 2 or (all(map(_is_piece, sheets)) and named and len(set(owners)) == len(owners))
+    return all(map(_is_piece, sheets)) and named and len(set(owners)) == len(owners)
 
 
 def _check_unread(sheets: list[Sheet], table: Table, per_appraiser: bool) -> None:
     """A sheet of ratings without a readable header may be a further page, or one more appraiser."""
+    if not sheets:
+        return
     own = usual_labels(table.sheet, table.rows, list(table.ratings))
     for sheet in sheets:
         labels = sheet.pool.labels(sheet.codes[:2000, :50])

@@ -125,7 +125,7 @@ def _read_limits(texts: list[str | None], found: HeaderBlock) -> None:
     """A limit that was not found or cannot be read is not an open one: that would make bad parts good."""
     low, high = (parse_measurement(text or "") for text in texts)
     unread = [text for text, limit in zip(texts, (low, high), strict=True) if limit is None]
-    if texts == [None, None] or (low, high) == (None, None):
+    if (low, high) == (None, None):
         return
     if any((text or "").lower() not in _OPEN for text in unread) or not (low is None or high is None or low < high):
         found.doubts["limits"] = msg(

@@ -6,7 +6,6 @@ import csv
 import hashlib
 import io
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +22,7 @@ from msa5.settings.model import COLUMN_FIELDS
 from msa5.settings.rules import RuleSet
 from msa5.settings.sources import parse_rules
 from msa5.settings.validation import parse_toml, validated
+from msa5.settings.values import unguarded
 from msa5.stats.counting import BLANK
 from msa5.study import RATING_COLUMNS, Branding, Source, Study
 from msa5.version import __version__
@@ -155,12 +155,9 @@ def _study(rows: list[list[str]], settings: Settings, rules: RuleSet, source: So
         repeats, count
     )
 
-    def typed(texts: Any) -> tuple[str, ...]:
-        return tuple(re.sub(r"^'(?='*[=+\-@])", "", text) for text in texts)
-
     return Study(
-        parts=typed(parts),
-        appraisers=typed(appraisers),
+        parts=tuple(map(unguarded, parts)),
+        appraisers=tuple(map(unguarded, appraisers)),
         categories=settings.categories,
         trials=tuple(
             tuple(sorted(number for who, number in columns if who == index)) for index in range(len(appraisers))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from msa5.analysis.model import Verdict
@@ -10,6 +10,7 @@ from msa5.analysis.result import Result
 from msa5.i18n import Language, Message, Text
 from msa5.report.html import Frame, Writer, render, study_context
 from msa5.report.model import Block, Section, Table
+from msa5.report.pdf import Attachments, make_pdf
 from msa5.settings import Settings
 from msa5.study import Branding
 
@@ -42,6 +43,10 @@ class Document:
             for number, (bookmark, result) in enumerate(self.studies)
         ]
         return render("document.html", frame, document=self, studies=studies)
+
+    def pdf(self, attachments: Callable[[str], Attachments] = lambda _: {}) -> bytes:
+        """`attachments` is given the characters that are spelled out."""
+        return make_pdf(lambda spelled: (self.html(True, spelled), attachments(spelled)))
 
     def all_sections(self) -> list[Section]:
         """The whole content, for formats that have no first page."""

@@ -24,12 +24,11 @@ class SigningKey:
 
     content: bytes = field(repr=False)
     password: str = field(default="", repr=False)
-    path: Path | None = None
 
     @classmethod
     def from_file(cls, path: Path, password: str) -> SigningKey:
         try:
-            key = cls(read_bytes(path), password, path)
+            key = cls(read_bytes(path), password)
             key.signer()
         except InputError as error:
             error.name_file(path.name)

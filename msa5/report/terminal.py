@@ -37,10 +37,7 @@ def show_result(result: Result) -> None:
             method.reading_table(study, name_sheets=True),
         ],
     )
-    findings = [
-        [f"{number}.", msg("{problem} {action}", problem=each.message, action=each.action)]
-        for number, each in enumerate(result.findings, 1)
-    ]
+    findings = [[f"{number}.", each.sentence] for number, each in enumerate(result.findings, 1)]
     verdict = [[item] for item in (verdict_cell(result.verdict), judgement.reason, judgement.fragile) if item]
     closing = [
         method.traceability(result),

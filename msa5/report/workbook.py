@@ -71,7 +71,7 @@ def report_workbook(result: Result) -> bytes:
     findings = Table(
         msg("Findings"),
         [],
-        [[msg("{problem} {action}", problem=each.message, action=each.action)] for each in result.findings],
+        [[each.sentence] for each in result.findings],
     )
     first = Section(
         msg("Summary"),

@@ -15,6 +15,7 @@ from msa5.i18n import msg
 from msa5.loader import SUFFIXES
 from msa5.loader.vocabulary import word_key, words
 from msa5.report.workbook import RESULTS_MARK, mark_of
+from msa5.settings.sources import lies_outside
 
 REVIEW_COLUMNS = (
     "gauge_id",
@@ -38,17 +39,18 @@ def is_gauge_list(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and word_key(path.stem) in words().gauge_lists
 
 
-def find_studies(folder: Path, left_out: Collection[Path] = (), root: Path | None = None) -> list[Path]:
+def studies_among(files: Sequence[Path], left_out: Collection[Path], root: Path | None = None) -> list[Path]:
     """Not studies: gauge lists and msa5's own results."""
     skipped = {path.resolve() for path in left_out}
     return [
         path
-        for path in table_files(folder, root)
-        if not (is_gauge_list(path) or path.resolve() in skipped) and (_leaves(path, root) or not _is_own_result(path))
+        for path in files
+        if not (is_gauge_list(path) or path.resolve() in skipped)
+        and (lies_outside(path, root) or not _is_own_result(path))
     ]
 
 
-def table_files(folder: Path, root: Path | None) -> list[Path]:
+def table_files(folder: Path, root: Path | None = None) -> list[Path]:
     """No hidden, lock or read-me files. A folder that cannot be entered is included, to be listed as unreadable."""
     if not folder.is_dir():
         raise InputError(msg("{file} is not a folder.", file=folder))
@@ -60,8 +62,8 @@ def table_files(folder: Path, root: Path | None) -> list[Path]:
 
     for directory, folders, names in os.walk(folder, onerror=closed, followlinks=True):
         here = Path(directory)
-        if here.resolve() in seen or _leaves(here, root):
-            found += [here] * _leaves(here, root)
+        if here.resolve() in seen or lies_outside(here, root):
+            found += [here] * lies_outside(here, root)
             folders.clear()
             continue
         seen.add(here.resolve())
@@ -76,10 +78,6 @@ def shown(name: Path) -> str:
     return name.as_posix().encode(errors="replace").decode()
 
 
-def _leaves(path: Path, root: Path | None) -> bool:
-    return root is not None and not path.resolve().is_relative_to(root)
-
-
 def _is_own_result(path: Path) -> bool:
     with suppress(OSError):
         if path.is_file() and path.stat().st_size <= MAX_BYTES:
@@ -91,17 +89,17 @@ def _is_own_result(path: Path) -> bool:
     return False
 
 
-def report_names(studies: Sequence[Path], suffix: str = ".pdf") -> list[Path]:
-    """Each study's path with another ending. Names that would meet, even on Windows, are kept apart."""
+def report_names(studies: Sequence[Path]) -> list[Path]:
+    """Each study's path as a PDF. Names that would meet, even on Windows, are kept apart."""
     stems = Counter(str(path.with_suffix("")).casefold() for path in studies)
     names: list[Path] = []
     taken: set[str] = set()
     for path in studies:
         stem = path.stem if stems[str(path.with_suffix("")).casefold()] == 1 else path.name
-        name, number = path.with_name(stem + suffix), 1
+        name, number = path.with_name(f"{stem}.pdf"), 1
         while str(name).casefold() in taken:
             number += 1
-            name = path.with_name(f"{stem}-{number}{suffix}")
+            name = path.with_name(f"{stem}-{number}.pdf")
         taken.add(str(name).casefold())
         names.append(name)
     return names

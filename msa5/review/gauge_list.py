@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from msa5.i18n import Language, msg
 from msa5.loader import read_cells
 from msa5.loader.cells import Sheet, id_text, refusal
 from msa5.loader.vocabulary import field_name, word_key
-from msa5.review.folder import is_gauge_list, shown, table_files
+from msa5.review.folder import is_gauge_list, shown
 from msa5.review.summary import Summary
 from msa5.settings import Settings
 from msa5.settings.sources import check_inside
@@ -35,11 +36,13 @@ class GaugeLists:
     unreadable: list[Summary]
 
 
-def read_gauge_lists(folder: Path, named: Path | None, language: Language, root: Path | None = None) -> GaugeLists:
-    """The list that the user names, or else those in the folder tree that are named like one."""
+def read_gauge_lists(
+    folder: Path, files: Sequence[Path], named: Path | None, language: Language, root: Path | None = None
+) -> GaugeLists:
+    """The list that the user names, or else those of the folder's files that are named like one."""
     if named:
         return GaugeLists([named], _read(named, root), [])
-    found = GaugeLists([path for path in table_files(folder, root) if is_gauge_list(path)], [], [])
+    found = GaugeLists([path for path in files if is_gauge_list(path)], [], [])
     for path in found.paths:
         try:
             found.gauges.extend(_read(path, root))

@@ -17,11 +17,10 @@ from msa5.i18n import Language, Text, msg
 from msa5.report.document import Document
 from msa5.report.model import Block, Section
 from msa5.report.output import save
-from msa5.report.pdf import make_pdf
 from msa5.report.workbook import workbook
 from msa5.review import pages
 from msa5.review.batch import Job, Progress, product_digest, run_jobs
-from msa5.review.folder import REVIEW_COLUMNS, find_studies, report_names, shown
+from msa5.review.folder import REVIEW_COLUMNS, report_names, shown, studies_among, table_files
 from msa5.review.gauge_list import read_gauge_lists
 from msa5.review.standing import Standing, end_of_month, standings
 from msa5.settings import Settings
@@ -70,8 +69,9 @@ def run_review(
     """Analyse what has changed since the last run into `out`, with a report per study unless `summary_only`."""
     sources = Sources.around(folder, options, root)
     settings, branding = sources.settings(), Branding(sources.logo(), sources.templates())
-    lists = read_gauge_lists(folder, gauges, Language(settings.language), root)
-    paths = find_studies(folder, lists.paths, root)
+    files = table_files(folder, root)
+    lists = read_gauge_lists(folder, files, gauges, Language(settings.language), root)
+    paths = studies_among(files, lists.paths, root)
     if not (paths or lists.gauges or lists.unreadable):
         raise InputError(msg("The folder {file} holds no study.", file=folder))
     sources.rules()
@@ -159,8 +159,7 @@ def review_workbook(review: Review) -> bytes:
 
 
 def review_pdf(review: Review) -> bytes:
-    document = review_document(review)
-    return make_pdf(lambda spelled: (document.html(True, spelled), {}))
+    return review_document(review).pdf()
 
 
 def write_review(review: Review, out: Path) -> None:

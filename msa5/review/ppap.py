@@ -18,32 +18,20 @@ from msa5.loader import Reader
 from msa5.report import attachments
 from msa5.report.document import Document, study_anchor
 from msa5.report.model import NOT_APPLICABLE, Cell, Table, clipped, verdict_cell
-from msa5.report.pdf import make_pdf
 from msa5.review.batch import Job, Progress, run_jobs
-from msa5.review.folder import find_studies, shown
+from msa5.review.folder import shown, studies_among, table_files
 from msa5.review.gauge_list import read_gauge_lists
 from msa5.review.pages import STATUSES
 from msa5.review.standing import Standing, Status, standings
 from msa5.review.summary import Summary
-from msa5.settings import Settings
+from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.sources import Sources
 from msa5.settings.validation import Strict
 from msa5.settings.values import name_key
 from msa5.study import Branding
 
-_COVER_SETTINGS = (
-    "part_number",
-    "part_name",
-    "revision",
-    "customer",
-    "organization",
-    "site",
-    "prepared_by",
-    "approved_by",
-    "language",
-    "paper",
-    "form_number",
-)
+_ABOUT_THE_PART = ("part_name", "revision", "customer", "organization", "site")
+_COVER_SETTINGS = ("part_number", *_ABOUT_THE_PART, "prepared_by", "approved_by", "language", "paper", "form_number")
 
 
 class Line(Strict):
@@ -81,15 +69,7 @@ class Package:
     def document(self) -> Document:
         rows = [self._row(line) for line in self.lines]
         head = [msg("Characteristic"), msg("Gauge"), msg("Date"), msg("Verdict"), msg("Page")]
-        labels = {
-            "part_number": msg("Part number"),
-            "part_name": msg("Part name"),
-            "revision": msg("Revision"),
-            "customer": msg("Customer"),
-            "organization": msg("Organisation"),
-            "site": msg("Site"),
-        }
-        fields: list[tuple[Text, object]] = [(label, getattr(self.settings, key)) for key, label in labels.items()]
+        fields = [(HEADER_FIELDS[key], getattr(self.settings, key)) for key in ("part_number", *_ABOUT_THE_PART)]
         first = {line.study: line for line in reversed(self.lines)}
         studies = [
             (f"{first[number].gauge} {first[number].characteristic}".strip(), result)
@@ -131,8 +111,7 @@ class Package:
         ]
 
     def pdf(self) -> bytes:
-        document = self.document()
-        return make_pdf(lambda spelled: (document.html(True, spelled), self._attachments(spelled)))
+        return self.document().pdf(self._attachments)
 
     def _attachments(self, spelled: str) -> dict[str, bytes]:
         files = {
@@ -160,8 +139,9 @@ def gather(
     """An unreadable file that names no part may be this part's, so it shows on the cover too."""
     sources = Sources.around(folder, options)
     language, part = sources.settings().language, name_key(part_number)
-    lists = read_gauge_lists(folder, gauges, Language(language))
-    paths = {shown(path.relative_to(folder)): path for path in find_studies(folder, lists.paths)}
+    in_folder = table_files(folder)
+    lists = read_gauge_lists(folder, in_folder, gauges, Language(language))
+    paths = {shown(path.relative_to(folder)): path for path in studies_among(in_folder, lists.paths)}
     outcomes = run_jobs([Job(path, name, options, language) for name, path in paths.items()], progress)
     # A date in the future is wrong, so it cannot make a study the latest.
     summaries = [each.summary.model_copy(update={"date": None} if each.summary.is_future else {}) for each in outcomes]
@@ -200,7 +180,7 @@ def gather(
         for each in chosen
     ]
     cover = sources.settings().model_dump(include=set(_COVER_SETTINGS)) | {"part_number": spelled}
-    for key in ("part_name", "revision", "customer", "organization", "site"):
+    for key in _ABOUT_THE_PART:
         stated = {getattr(result.study.settings, key) for result in results} - {""}
         cover[key] = cover[key] or ", ".join(sorted(stated))[:300]
     problems = [study.problem for study in own if not study.verdict]

@@ -56,7 +56,7 @@ def unreadable(file: str, settings: Settings, cause: str) -> Summary:
 
 def summarise(file: str, result: Result, language: Language) -> Summary:
     study, judgement = result.study, result.judgement
-    kappa_limits = study.rules.cohen_kappa or study.rules.fleiss_kappa
+    kappa_limits = study.rules.kappa_limits
     criterion = "cohen_kappa" if study.rules.cohen_kappa else "fleiss_kappa"
     kappas = [score.value for score in judgement.scores if score.criterion == criterion] or [
         each.kappa for each in result.comparisons

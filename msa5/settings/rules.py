@@ -53,6 +53,11 @@ class RuleSet(Strict):
     def criteria(self) -> dict[str, Limits]:
         return {name: value for name, value in self if isinstance(value, Limits)}
 
+    @property
+    def kappa_limits(self) -> Limits | None:
+        """Cohen's, or else Fleiss'."""
+        return self.cohen_kappa or self.fleiss_kappa
+
     @model_validator(mode="after")
     def _plausible(self) -> Self:
         if not self.criteria:

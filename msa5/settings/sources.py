@@ -91,8 +91,12 @@ def parse_rules(content: bytes, name: str) -> RuleSet:
     return validated(RuleSet, {"name": name, **parse_toml(content)})
 
 
+def lies_outside(path: Path, root: Path | None) -> bool:
+    return root is not None and not path.resolve().is_relative_to(root.resolve())
+
+
 def check_inside(path: Path, root: Path | None) -> None:
-    if root is not None and not path.resolve().is_relative_to(root.resolve()):
+    if lies_outside(path, root):
         raise InputError(
             msg("{file} lies outside the folder being served. Serve a folder that holds it.", file=path.name)
         )

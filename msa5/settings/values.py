@@ -6,6 +6,7 @@ import datetime as dt
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 from msa5.errors import InputError
@@ -15,6 +16,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _GROUPED = re.compile(r"[+-]?\d{1,3}(?P<mark>[.,' ])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?", re.ASCII)
 _UNIT = re.compile(r"^[Øø⌀]\s*|(?<=\d)\s*(?:[^\W\d]{1,4}|[°%\"])$")
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 _TIME = re.compile(r"[T ,]+\d{1,2}:\d\d.*")
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
 _MONTH_LOCALES = ("en", "de", "de_AT", "es", "fr", "pt")
@@ -36,6 +38,16 @@ def tidy(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running the text as a formula."""
+    return _FORMULA_GUARD.sub("", text) if text.startswith("'") else text
+
+
+def list_text(labels: Sequence[str]) -> str:
+    """Labels as one text that a setting reads back. A last semicolon keeps a comma from dividing a lone label."""
+    return "; ".join(labels) + ";" * ("," in "".join(labels))
 
 
 def name_key(text: str) -> str:

@@ -15,6 +15,7 @@ from msa5.settings import Settings
 from msa5.settings.model import COLUMN_FIELDS, LABELS
 from msa5.settings.rules import BUILT_IN
 from msa5.settings.validation import validated
+from msa5.settings.values import list_text
 
 Form = MultiDict[str, str]
 ROLE = "role:"
@@ -54,7 +55,7 @@ def form_of(values: Mapping[str, Any]) -> Form:
             form.setlist(key, value)
         else:
             form[key] = (
-                "; ".join(value) + ";" * ("," in "".join(value))
+                list_text(value)
                 if isinstance(value, tuple)
                 else str(value).lower()
                 if isinstance(value, bool) or key == "rules"

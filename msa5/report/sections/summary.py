@@ -154,7 +154,7 @@ def kappa_chart(result: Result) -> Chart | None:
     """The kappas that the rule set judges: Fleiss' if it has limits for those alone, and else Cohen's."""
     study = result.study
     most = 10 if len(study.appraisers) <= 6 else 6
-    limits = study.rules.cohen_kappa or study.rules.fleiss_kappa
+    limits = study.rules.kappa_limits
     rows: list[tuple[Text, float, float, float]]
     if study.rules.fleiss_kappa and not study.rules.cohen_kappa:
         title = CRITERIA["fleiss_kappa"]
