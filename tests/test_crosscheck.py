@@ -2,12 +2,14 @@
 
 import dataclasses
 
+import numpy as np
 import pytest
 from helpers import analysed, frame
+from statsmodels.stats import inter_rater
 
 import msa5
 from msa5 import validation
-from msa5.analysis import agreement, comparisons
+from msa5.analysis import agreement, comparisons, crosscheck
 from msa5.stats import cohen, counting, fleiss
 
 CHANGES = {(1, "A", 1): "OK", (2, "B", 2): "OK", (30, "C", 1): "NOK", (31, "C", 3): "NOK"}
@@ -18,6 +20,16 @@ def test_it_runs_in_every_analysis():
     # Six comparisons with three figures each, and the Fleiss kappas of eight lines.
     assert check.figures >= 6 * 3 + 8
     assert check.largest_difference < 1e-12
+
+
+@pytest.mark.parametrize("weighting", [None, "linear", "quadratic"])
+def test_its_figures_are_those_of_the_public_statsmodels_call(weighting):
+    quick = crosscheck.without_distributions(inter_rater.cohens_kappa)
+    for table in np.random.default_rng(1).integers(1, 40, (20, 4, 4)):
+        public = inter_rater.cohens_kappa(table, wt=weighting)
+        assert isinstance(public, inter_rater.KappaResults)
+        for name in ("kappa", "var_kappa", "var_kappa0"):
+            assert getattr(quick(table, wt=weighting), name) == public[name]
 
 
 @pytest.mark.parametrize("module", [comparisons, agreement])

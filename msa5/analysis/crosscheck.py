@@ -6,7 +6,8 @@ Nothing here uses `msa5.stats` to pair or count ratings: a fault in our counting
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -51,11 +52,21 @@ def _mismatch(subject: Message, ours: float, theirs: float) -> CrossCheckError:
     return CrossCheckError(problem)
 
 
+def without_distributions(cohens_kappa: Any) -> Callable[..., Any]:
+    """statsmodels' own function, with its figures in a plain object. The library itself is left as it is.
+
+    Its result class builds two SciPy distributions for tests that we do not read, and that is nine tenths of a call.
+    """
+    names = cohens_kappa.__globals__ | {"KappaResults": SimpleNamespace}
+    return FunctionType(cohens_kappa.__code__, names, None, cohens_kappa.__defaults__, cohens_kappa.__closure__)
+
+
 class _Reference:
     def __init__(self, figures: Figures) -> None:
         from statsmodels.stats import inter_rater
 
-        self.library, self.figures, self.study = inter_rater, figures, figures.study
+        self.cohens_kappa, self.fleiss_kappa = without_distributions(inter_rater.cohens_kappa), inter_rater.fleiss_kappa
+        self.figures, self.study = figures, figures.study
         self.k = len(self.study.categories)
         self.own = {name: self.study.ratings[index] for index, name in enumerate(self.study.appraisers)}
         self.held = {
@@ -91,13 +102,13 @@ class _Reference:
             # With all ratings in one diagonal cell, statsmodels' 0/0 can come out as rounding noise.
             if table.diagonal().max() == table.sum():
                 return (math.nan,) * 3
-            found = self.library.cohens_kappa(table, weights=self.study.scores if weighting else None, wt=weighting)
+            found = self.cohens_kappa(table, weights=self.study.scores if weighting else None, wt=weighting)
             self.known[key] = float(found.kappa), float(found.var_kappa), float(found.var_kappa0)
         return self.known[key]
 
     def _fleiss(self, votes: Array) -> float:
         """`votes` has a row per part and a column per category."""
-        return float(self.library.fleiss_kappa(votes)) if np.count_nonzero(votes.any(axis=0)) > 1 else math.nan
+        return float(self.fleiss_kappa(votes)) if np.count_nonzero(votes.any(axis=0)) > 1 else math.nan
 
     def _fleiss_of_two(self, table: Array) -> tuple[float, ...]:
         key = ("fleiss", table.tobytes())
