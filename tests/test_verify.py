@@ -177,3 +177,10 @@ def test_what_was_stored_in_format_1_still_verifies(name, monkeypatch):
     monkeypatch.setattr(verification, "__version__", "a later release")
     outcome = verify((STORED / name).read_bytes())
     assert (outcome.failures, len(outcome.checked) >= 3) == ([], True)
+
+
+def test_a_house_style_in_capitals_and_a_quoted_verdict_are_no_forgery(tmp_path):
+    (tmp_path / "style.html").write_text("<style>h1, h2, th { text-transform: uppercase }</style>")
+    quoting = analysed(frame(changes=CHANGES), templates=tmp_path, notes="Last year: ✓ Acceptable")
+    assert failures(report_bytes(quoting, ".pdf")) == ""
+    assert "recomputed verdict" in failures(forged(quoting, ("✗ Unacceptable", "✓ Acceptable"), release="0.9"))

@@ -1,6 +1,6 @@
 """Comparing the text on a PDF's pages with the HTML that its data gives now.
 
-White space is ignored, so the comparison does not depend on fonts or on where lines and pages break.
+White space and case are ignored, so the comparison does not depend on fonts, house styles or where lines break.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from msa5.analysis.result import Result
 from msa5.analysis.wording import VERDICTS
 from msa5.i18n import Language, Message, msg
 from msa5.report.model import cell_text, verdict_cell
+from msa5.settings import HEADER_FIELDS
 
 OWN_BLOCK = "<wbr>"
 """Stands for a block from the author's own templates, which may hold any text."""
@@ -28,7 +29,7 @@ _CONTEXT = 30
 
 
 def _plain(text: str) -> str:
-    return _COMPARED.sub("", unicodedata.normalize("NFKC", text))
+    return _COMPARED.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 @dataclass
@@ -158,7 +159,8 @@ def _difference(
         if plain and plain in printed[max(position - len(plain) + 1, 0) : position + len(plain)]
     ]
     return msg(
-        "Page {page} differs from the recomputed report at {line:q}. Without spaces, it should read {expected:q}.",
+        "Page {page} differs from the recomputed report at {line:q}. "
+        "Without spaces or capitals, it should read {expected:q}.",
         page=first_page + page + 1,
         line=" ".join(max(lines, key=len, default=around).split()),
         expected=expected,
@@ -178,12 +180,15 @@ def compare_figures(html: str, pages: Sequence[str], study_pages: Sequence[int])
 
 
 def compare_verdicts(pages: Sequence[str], study_pages: Sequence[int], results: Sequence[Result]) -> list[Message]:
-    """The first verdict on a study's first page must be the recomputed one."""
+    """The first verdict on a study's first page must be the recomputed one. A header field may quote another."""
     differences = []
     for page, result in zip(study_pages, results, strict=False):
         language = Language(result.study.settings.language)
         marks = {_plain(cell_text(verdict_cell(verdict), language)): verdict for verdict in VERDICTS}
-        first = re.search("|".join(map(re.escape, marks)), _plain("".join(pages[page : page + 1])))
+        any_mark, text = re.compile("|".join(map(re.escape, marks))), _plain("".join(pages[page : page + 1]))
+        for value in (_plain(str(getattr(result.study.settings, key))) for key in HEADER_FIELDS):
+            text = text.replace(value, "", 1) if any_mark.search(value) else text
+        first = any_mark.search(text)
         if not first or marks[first[0]] is not result.verdict:
             differences.append(
                 msg(
