@@ -88,3 +88,12 @@ def test_a_shift_that_rated_every_part_may_be_the_appraiser():
 def test_a_sheet_of_ratings_without_a_header_is_not_passed_over():
     with pytest.raises(msa5.InputError, match=r"Cem.*no header"):
         read(as_workbook({"Ana": trials(), "Ben": trials(), "Cem": trials()[1:]}))
+
+
+@pytest.mark.parametrize("colon", [":", "："])
+def test_a_full_width_colon_ends_a_label_too(colon):
+    sheets = {
+        f"Sheet{n}": [[f"评价人{colon}", name, f"班次{colon}", "早班"], *trials()] for n, name in enumerate("王李")
+    }
+    assert design(read(as_workbook(sheets))) == (8, ("王", "李"), 32)
+    assert read(f"合格{colon},0,不合格{colon},1\n\n" + table(WIDE, *["1"] * 5)).accept == ("0",)

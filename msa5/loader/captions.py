@@ -50,7 +50,7 @@ def _in_row(table: Table, row: int, several: bool, lone_name: bool = False) -> I
     """Where a sheet may hold `several` appraisers, "Name:" is one of them; elsewhere it may be the part's."""
     texts = [text for column in table.block.headings if (text := table.sheet.text(row, column))]
     for text, following in pairwise([*texts, ""]):
-        label, _, value = (part.strip() for part in text.replace("：", ":").partition(":"))
+        label, _, value = (part.strip() for part in text.partition(":"))
         heading, value = read_heading(label), value or ("" if following.endswith(":") else following)
         is_heading = bool(read_heading(value).role)  # A header that is printed again
         if value and not is_heading and heading.role in (Role.APPRAISER, *[Role.WEAK_APPRAISER] * several):

@@ -68,7 +68,7 @@ class Pool:
     def __getitem__(self, code: int | np.integer) -> str:
         if (text := self._raw[code]).isascii() and text.isalnum():
             return text
-        return unguarded(tidy(text))
+        return unguarded(tidy(text)).replace("：", ":")  # Labels end in a colon, in Chinese forms a wide one.
 
     def texts(self, codes: Codes) -> list[str]:
         return [self[code] for code in codes.tolist()]

@@ -94,7 +94,7 @@ def _surroundings(sheet: Sheet, tables: list[Table]) -> list[list[str]]:
 
 
 def _split(text: str) -> tuple[str, str, bool]:
-    label, colon, value = text.lstrip("# ").replace("：", ":").partition(":")
+    label, colon, value = text.lstrip("# ").partition(":")
     return label.strip(), value.strip(), bool(colon)
 
 

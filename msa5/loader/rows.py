@@ -25,7 +25,7 @@ def _shape(text: str) -> int:
         return _NUMBER if text else EMPTY
     if text[-1].isdigit() and text[0].isalpha() and text.replace("-", "").isalnum():  # P17: most ids end here.
         return _WITH_DIGITS
-    if text.endswith((":", "：")) or re.match(r"[\d\s]*%", text):
+    if text.endswith(":") or re.match(r"[\d\s]*%", text):
         return _FOOTER
     if parse_number(text) is not None:
         return _NUMBER
