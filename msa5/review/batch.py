@@ -26,7 +26,6 @@ from msa5.report.signing import SigningKey
 from msa5.review.summary import Summary, summarise, unreadable
 from msa5.settings import Settings
 from msa5.settings.sources import Sources, check_inside
-from msa5.settings.validation import parse_toml, validated
 from msa5.version import __version__
 from msa5.workers import core_count, worker_pool
 
@@ -131,21 +130,11 @@ def _salvaged_settings(job: Job, reader: Reader | None) -> Settings:
     with suppress(Exception):
         if reader is None:  # A settings file is at fault, so the study itself was never opened.
             check_inside(job.path, job.root)
-            stated = {}
-            with suppress(Msa5Error):
-                check_inside(own := job.path.with_suffix(".toml"), job.root)
-                stated = {key: value for key, value in parse_toml(read_bytes(own)).items() if _is_valid(key, value)}
-            reader = Reader(Sources(stated))
+            reader = Reader(Sources.salvaged(job.path, job.root))
             with suppress(Msa5Error):
                 reader.read_file(job.path)
         return reader.settings_so_far()
     return Settings()
-
-
-def _is_valid(key: str, value: object) -> bool:
-    with suppress(Msa5Error):
-        return key in Summary.model_fields and bool(validated(Settings, {key: value}))
-    return False
 
 
 def _remove_stale_report(job: Job) -> None:

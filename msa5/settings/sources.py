@@ -6,6 +6,7 @@ Strongest first: options; NAME.toml beside the study; the study's own header blo
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from msa5.errors import InputError
 from msa5.files import read_bytes
 from msa5.i18n import msg
 from msa5.settings.decoding import open_text
-from msa5.settings.model import Settings
+from msa5.settings.model import HEADER_FIELDS, Settings
 from msa5.settings.rules import BUILT_IN, RuleSet, built_in_rules
 from msa5.settings.validation import parse_toml, validated
 
@@ -50,6 +51,17 @@ class Sources:
                 raise InputError(problem)
         stated = _read_settings(own[0], root) if own else {}
         return cls({**stated, **options}, defaults, (*own, *shared), root)
+
+    @classmethod
+    def salvaged(cls, path: Path, root: Path | None) -> Sources:
+        """For a study whose settings are at fault: those header fields of its own TOML file that are valid."""
+        stated = {}
+        with suppress(InputError):
+            for key, value in _read(path.with_suffix(".toml"), root, parse_toml).items():
+                with suppress(InputError):
+                    validated(Settings, {key: value})
+                    stated[key] = value
+        return cls({key: stated[key] for key in stated.keys() & {*HEADER_FIELDS, "interval_months"}})
 
     def settings(self, header_block: Mapping[str, Any] | None = None) -> Settings:
         return validated(Settings, {**self.defaults, **(header_block or {}), **self.stated})
