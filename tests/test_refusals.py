@@ -123,6 +123,8 @@ CASES = {
     "unpacks hugely": (lambda: zipped(sheet=bytes(101 * 2**20)), "100 MB"),
     "appraisers": (lambda: csv_text(rows(good=2, bad=2, appraisers=range(101))), "limit is 100"),
     "categories": (lambda: csv_text([[p, "A", 1, f"c{p}"] for p in range(51)], HEAD[:4]), "50 categories"),
+    "blank form": (lambda: "Gauge:,G-1\n\nPart,A,,B,\n,1,2,1,2\n", "holds no ratings"),
+    "rows": (lambda: "Part,Standard" + "\n1,OK" * 2_100_000, "2 million"),
     "ratings": (
         lambda: (
             "Part," + ",".join(f"A-{n}" for n in range(1, 101)) + "".join(f"\n{p}" + ",1" * 100 for p in range(20001))

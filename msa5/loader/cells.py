@@ -26,6 +26,7 @@ Index = NDArray[np.intp]
 EMPTY = 0
 MAX_CELLS = 40_000_000
 MAX_TEXTS = 5_000_000
+_MOST_ROWS = 2_010_000  # A row for each rating, and room for what stands around them
 GOOD, BAD = 1, 2
 _WHOLE = re.compile(r"(?<=\d)\.0$")
 _ERROR = re.compile(r"#[A-ZÄÖÜ¡¿_/0]+[!?]|#N/[AD]|#NV|Err:\d+")
@@ -141,6 +142,8 @@ class Sheet:
     def compact(self) -> Sheet:
         codes = self.pool.without_spaces(self.codes)
         rows, columns = codes.any(axis=1), codes.any(axis=0)
+        if np.count_nonzero(rows) > _MOST_ROWS:
+            raise too_many_cells()
         if not (rows.all() and columns.all()):
             codes = codes[np.ix_(rows, columns)]
         return replace(self, codes=codes, rows=self.rows[rows], columns=self.columns[columns])

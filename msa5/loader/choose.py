@@ -8,7 +8,7 @@ import numpy as np
 
 from msa5.errors import InputError
 from msa5.i18n import msg
-from msa5.loader.cells import BAD, GOOD, Sheet, distinct, refusal
+from msa5.loader.cells import BAD, EMPTY, GOOD, Sheet, distinct, refusal
 from msa5.loader.column_names import SETTING_OF, columns_named, named_columns
 from msa5.loader.rows import usual_labels
 from msa5.loader.table import Table
@@ -134,6 +134,9 @@ def _no_ratings(sheets: list[Sheet], found: dict[Sheet, list[Table]]) -> InputEr
     if largest is None or len(largest.codes) < 2 or any(table.ratings for each in found.values() for table in each):
         return InputError(msg("The file holds no ratings."))
     fullest = int(np.count_nonzero(largest.codes[:30], axis=1).argmax())
+    column = largest.codes[fullest:, largest.codes[fullest].nonzero()[0][0]]
+    if fullest >= len(largest.codes) - 2 and np.isin(column, (EMPTY, column[0])).all():  # A form with only its header
+        return InputError(msg("The file holds no ratings."))
     problem = msg(
         "Found no ratings under the headings {headings:q}. Name the columns in the settings, as in "
         'part_column = "{first}", appraiser_column = "…" and rating_columns = ["…"]. '
