@@ -101,21 +101,17 @@ def merged_note(spellings: list[str], name: str) -> Message:
 
 def good_by_words(names: list[str], ordered: bool) -> list[str]:
     """The categories whose names leave no doubt that they mean a good part."""
-    good = [name for name in names if meaning(name)]
-    if len(names) == 2 and not any(word_key(name) in words().grades for name in names):
-        for first, second in (names, names[::-1]):
-            paired = (
-                name_key(first),
-                name_key(second).replace("\N{MINUS SIGN}", "-").replace("–", "-"),
-            ) in words().pairs
-            if paired or (
-                meaning(second) is False
-                and meaning(first) is not False
-                and word_key(first) in ("g", "o", "a", "p", "c")
-            ):
-                return [first]
     graded = any(word_key(name) in words().grades for name in names) or (ordered and len(names) > 2)
-    return [] if graded else good
+    return [] if graded else [name for name in names if meaning(name)]
+
+
+def good_by_custom(names: list[str]) -> list[str]:
+    """Of two marks such as + and -, the one that means good unless the file says otherwise."""
+    for first, second in (names, names[::-1]):
+        pair = name_key(first), name_key(second).replace("\N{MINUS SIGN}", "-").replace("–", "-")
+        if pair in words().pairs or (meaning(second) is False and word_key(first) in ("g", "o", "a", "p", "c")):
+            return [first]
+    return []
 
 
 def _spellings(entries: Entries, blank: set[str]) -> dict[str, Counter[str]]:

@@ -10,7 +10,7 @@ from msa5.errors import InputError
 from msa5.i18n import msg
 from msa5.loader.cells import BAD, EMPTY, GOOD, Sheet, distinct, refusal
 from msa5.loader.column_names import SETTING_OF, columns_named, named_columns
-from msa5.loader.rows import usual_labels
+from msa5.loader.rows import names_score, usual_labels
 from msa5.loader.table import Table
 from msa5.loader.tables import find_tables
 from msa5.loader.vocabulary import Role
@@ -120,7 +120,11 @@ def _check_unread(sheets: list[Sheet], table: Table, per_appraiser: bool) -> Non
     for sheet in sheets:
         labels = sheet.pool.labels(sheet.codes[:2000, :50])
         rated = np.isin(labels, own)
-        only_ratings = min(rated.shape) > 2 and rated[:, 1:].mean() > 0.6 and rated[0].sum() > 1
+        top = sheet.pool.texts(sheet.codes[:10, :50].ravel())
+        # A sheet of workings has flags that look like ratings too, under headings such as "Agree".
+        plain = not any(names_score(text) and not text.endswith("?") for text in top)
+        dense = rated.sum() >= 10 and rated.sum() > 0.4 * np.count_nonzero(labels)
+        only_ratings = dense and (plain or rated[0].sum() > 1)
         if only_ratings or (per_appraiser and np.isin(labels, (GOOD, BAD)).sum() >= max(len(table.rows), 10)):
             problem = msg(
                 "This sheet holds ratings, but no header such as the other sheets have. "

@@ -58,7 +58,7 @@ class _Assignment:
         self._find_standard()
         for role in (Role.APPRAISER, Role.TRIAL):
             self._take(role, self._with(role))
-        self._take(Role.CODE, self._with(Role.CODE)[:1])
+        self._take(Role.CODE, [c for c in self._with(Role.CODE) if self.content.says_good_or_bad(c) < 0.5][:1])
         finder = RatingColumns(self.block, self.content, self.single, self.settings, sorted(set(self.named_ratings)))
         ratings = finder.find(sorted(self.free))
         self.free -= set(ratings)
@@ -116,6 +116,8 @@ class _Assignment:
         others = [
             c for c in self._with(None, Role.RATING, Role.WEAK_RATING) if self.headings[c].text
         ] + self.named_ratings
+        if not others and Role.PART in self.single:
+            self._take_misnamed_rating(standards, references)
         rated = content.labels([column for column in others if content.distinct(column) <= MAX_GRADES])
         graded = self.settings.ordered and not references
         measured = [c for c in standards if content.is_measured(c) and not graded and content.fit(c, rated) <= 0.5]
@@ -129,6 +131,16 @@ class _Assignment:
             decisions = decisions or either
         self._take(Role.STANDARD, decisions)
         self._take(Role.REFERENCE, [column for column in (*measured, *references) if column in self.free])
+
+    def _take_misnamed_rating(self, standards: list[int], references: list[int]) -> None:
+        """Of "Actual" and "Expected", the one that changes within a part is the rating."""
+        content, part = self.content, self.single[Role.PART]
+        both = [column for column in standards + references if not content.is_measured(column)]
+        changing = [c for c in both if len(content.combinations(part, c)) > len(content.combinations(part))]
+        if len(both) == 2 and len(changing) == 1 and all(content.filled(column) > 0.9 for column in both):
+            (standards if changing[0] in standards else references).remove(changing[0])
+            self.named_ratings += changing
+            self.free -= set(changing)
 
     def _find_unnamed_appraiser(self, ratings: list[int]) -> None:
         """Ignoring a column that names the appraisers would turn them into one appraiser's trials."""

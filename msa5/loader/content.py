@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,12 @@ from msa5.settings.values import parse_number
 
 MAX_GRADES = 20
 _SAMPLED_CELLS = 2000
+
+
+def _spread(items: NDArray[Any]) -> NDArray[Any]:
+    """Evenly spaced items could fall in step with the trials or appraisers, and see only one of them."""
+    positions = (np.arange(_SAMPLED_CELLS) * 0.6180339887 % 1 * len(items)).astype(np.intp)
+    return items if len(items) <= _SAMPLED_CELLS else items[positions]
 
 
 class Content:
@@ -27,10 +35,7 @@ class Content:
             cells = self._codes[self.body.sample, column]
             if not cells.any() and self._block.headings[column].text:  # It may start further down.
                 cells = self._codes[self.body.plain, column]
-            cells = cells[cells != EMPTY]
-            # Evenly spaced cells could fall in step with the trials or appraisers, and see only one of them.
-            spread = (np.arange(_SAMPLED_CELLS) * 0.6180339887 % 1 * len(cells)).astype(np.intp)
-            self._cells[column] = cells if len(cells) <= _SAMPLED_CELLS else cells[spread]
+            self._cells[column] = _spread(cells[cells != EMPTY])
         return self._cells[column]
 
     def texts(self, column: int) -> list[str]:
@@ -62,6 +67,21 @@ class Content:
     def agreement(self, column: int, other: int) -> float:
         labels = self._pool.labels(self._block.sheet.pick(self.rows, [column, other]))
         return float((labels[:, 0] == labels[:, 1]).mean())
+
+    def on_clear_parts(self, column: int, ratings: list[int]) -> tuple[float, float]:
+        """The column's agreement and kappa with the ratings, on the rows where those are all alike.
+
+        There a flag such as "Agree" is constant, a summary such as "Majority" agrees fully, and an appraiser does
+        better than chance.
+        """
+        rows = _spread(self.body.plain)
+        labels = self._pool.labels(self._block.sheet.pick(rows, [column, *ratings]))
+        clear = labels[(labels[:, 1:] == labels[:, 1:2]).all(axis=1) & labels[:, :2].all(axis=1), :2]
+        if len(np.unique(clear[:, 0])) < 2:
+            return 0.0, 0.0
+        agreement = float((clear[:, 0] == clear[:, 1]).mean())
+        chance = float(np.prod([np.bincount(side, minlength=clear.max() + 1) for side in clear.T], axis=0).sum())
+        return agreement, 1 - (1 - agreement) / (1 - chance / len(clear) ** 2)
 
     def is_measured(self, column: int) -> bool:
         """Whether it holds measurements rather than grades."""

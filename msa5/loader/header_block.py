@@ -45,7 +45,8 @@ def read_header_block(sheets: Sequence[Sheet], tables: Sequence[Table]) -> Heade
             continue
         lines = _surroundings(sheet, own)
         first = min((_first_row(table) for table in own), default=_ROWS)
-        for label, value in _fields(lines[:first]):
+        # "Revision" wins over "Rev.", which may be the form's own.
+        for label, value in sorted(_fields(lines[:first]), key=lambda each: word_key(each[0]) == "rev"):
             heading = read_heading(label)
             if field_name(label) == "date":
                 dates[value] = dates.get(value, False) or len(word_key(label)) > 5

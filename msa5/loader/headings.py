@@ -118,7 +118,12 @@ def _trial(
 ) -> tuple[int | None, int | None]:
     """The positions of the trial's number and of the word that announces it."""
     for index, position in enumerate(rest):
-        abbreviated = keys[position] == "t" and index > 0 and roles[rest[index - 1]] is not Role.APPRAISER
+        # "Ana T1" and "T1 Ana", but not "T1" alone or "Appraiser T1"
+        abbreviated = keys[position] == "t" and (
+            roles[rest[index - 1]] is not Role.APPRAISER
+            if index
+            else len(rest) > 2 and rest[2] not in numbers and roles[rest[2]] not in _TRIAL_WORDS
+        )
         if roles[position] in _TRIAL_WORDS or abbreviated:
             beside = rest[index + 1 : index + 2] + ([] if abbreviated else rest[max(index - 1, 0) : index])
             if (number := next((each for each in beside if each in numbers), None)) is not None:

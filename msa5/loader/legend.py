@@ -24,20 +24,31 @@ class Line:
 
 def good_by_legend(lines: Sequence[Line], labels: Sequence[str]) -> set[int]:
     """The indices of the labels that the legend makes good; both, if it contradicts itself."""
+    found = [
+        (index, line, *each) for line in lines for index, label in enumerate(labels) for each in _senses(line, label)
+    ]
     entries = [
-        (index if sense else 1 - index, sense, equated)
-        for line in lines
-        for index, label in enumerate(labels)
-        for sense, equated in _senses(line, label)
-        if equated or line.is_above
+        (index, sense, equated)
+        for index, line, sense, equated in found
+        if sense is not None and (equated or line.is_above)
     ]
     # Without an equals sign, an entry counts only together with its opposite.
     has_both = len({sense for _, sense, _ in entries}) == 2
-    return {good for good, _, equated in entries if equated or has_both}
+    entries = [(index, sense, equated) for index, sense, equated in entries if equated or has_both]
+    # In "1 = crack; score: 1 = pass", the words that we know may explain another column.
+    otherwise = {index for index, _, sense, equated in found if sense is None and equated}
+    if any(index in otherwise for index, _, _ in entries):
+        return {0, 1}
+    return {index if sense else 1 - index for index, sense, _ in entries}
 
 
-def _senses(line: Line, label: str) -> Iterator[tuple[bool, bool]]:
-    """What the line says that the label means, and whether it says so with an equals sign."""
+def explains(lines: Sequence[Line], labels: Sequence[str]) -> bool:
+    """Whether the legend gives one of the labels a meaning of its own, as in "+ = crack"."""
+    return any(equated for line in lines for label in labels for _, equated in _senses(line, label))
+
+
+def _senses(line: Line, label: str) -> Iterator[tuple[bool | None, bool]]:
+    """Whether the line makes the label good, bad or something else, and whether it says so with an equals sign."""
     for left, right in pairwise(line.cells):
         for cell, word in ((left, right), *([(right, left[:-1])] if left.endswith(":") else [])):
             if label_key(cell) == label_key(label) and (sense := meaning(word)) is not None:
@@ -47,8 +58,7 @@ def _senses(line: Line, label: str) -> Iterator[tuple[bool, bool]]:
     token = rf"(?<![\w.+-]){re.escape(name_key(label))}(?!\w|[.,]\d)"
     # "0 = not OK": the words run to the next label.
     for sign, phrase in re.findall(rf"{token}(=|\s*[:–-]\s*)({_WORD}(?: {_WORD}(?![^\s=]*=))*)", text):
-        if (sense := meaning(phrase)) is not None:
-            yield sense, sign == "="
+        yield meaning(phrase), sign == "="
     # "Non conforme = 0": all the words count, since the first may turn the sense.
     for phrase, sign in re.findall(rf"(?:^|(?<=[:,;/|(\d]))\s*({_WORD}(?: {_WORD})*)(=|\s*[:(]\s*){token}", text):
         if (sense := meaning(phrase)) is not None:

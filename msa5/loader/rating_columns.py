@@ -66,35 +66,47 @@ class RatingColumns:
         return chosen
 
     def _recover_names(self, free: list[int]) -> None:
-        """Miss Lee-1 and Miss Lee-2 hold a helper's word, but stand over ratings that follow the others."""
+        """Miss Lee-1 and VS-1 hold a helper's word, but stand over ratings that follow the others."""
         others = [c for c in free if self.headings[c].role is None and self.headings[c].trial is not None]
         for column in free:
             if others and self.headings[column].role is Role.OTHER:
                 named = read_as_name(self.headings[column].text)
-                if named.trial is not None and len(named.appraiser.split()) > 1 and self._follows(column, others[0]):
+                is_name = named.trial is not None and named.appraiser and not self._is_about_another(named, others)
+                if is_name and self._follows(column, others)[0]:
                     self.headings[column] = named
 
-    def _follows(self, column: int, ratings: int) -> bool:
+    def _is_about_another(self, named: Heading, others: list[int]) -> bool:
+        """As "Ana correct 1" is about Ana."""
+        names = {name_key(self.headings[column].appraiser) for column in others}
+        return not names.isdisjoint(name_key(named.appraiser).split())
+
+    def _follows(self, column: int, ratings: list[int]) -> tuple[bool, bool]:
+        """Whether the column goes with the ratings, and whether it also strays from them, as no summary does."""
         content = self.content
-        same_labels = content.fit(column, content.labels([ratings])) > 0.9
-        return same_labels and content.filled(column) > 0.8 and content.agreement(column, ratings) > 0.6
+        if content.filled(column) <= 0.8 or content.fit(column, content.labels(ratings)) <= 0.9:
+            return False, False
+        standard = [c for c in [self.single.get(Role.STANDARD)] if c is not None and content.filled(c) == 1]
+        agreement, kappa = content.on_clear_parts(column, ratings + standard)
+        # Cavities and shifts are numbered like grades, and may follow them a little by chance.
+        follows = kappa > 0.3 or (agreement > 0 and not all(map(str.isdigit, content.texts(column))))
+        return follows, follows and agreement < 1
 
     def _check_none_left_out(self, ignored: list[int], chosen: list[int]) -> None:
-        """Beside columns headed by bare names, one more may be an appraiser with an odd name or other marks."""
-        if (
-            Role.APPRAISER in self.single
-            or not chosen
-            or any(self.headings[c].role or self.headings[c].trial is not None for c in chosen)
-        ):
-            return
-        for column in ignored:
+        """A column that would be ignored may be an appraiser or trial with an odd name, or with other marks."""
+        bare_names = Role.APPRAISER not in self.single and not any(
+            self.headings[column].role or self.headings[column].trial is not None for column in chosen
+        )
+        for column in ignored if len(chosen) > (not bare_names) else []:
             heading, texts = self.headings[column], self.content.texts(column)
+            if not (heading.text and texts):
+                continue
             marks = heading.role is None and all(map(is_mark, texts)) and not self._counts_trials(column)
-            copies = self._follows(column, chosen[0]) and self.content.agreement(column, chosen[0]) > 0.75
-            if heading.text and texts and (marks or (copies and len(heading.text.split()) < 3)):
+            follows, strays = self._follows(column, chosen)
+            accepts_all = all(map(meaning, texts)) and self.content.filled(column) > 0.8
+            if strays or (bare_names and (marks or ((follows or accepts_all) and len(heading.text.split()) < 3))):
                 problem = msg(
-                    "The column {name:q} may hold one more appraiser's ratings. If so, list all rating columns in "
-                    'rating_columns; if not, set ignore_columns = ["{name}"].',
+                    "The column {name:q} may hold the ratings of one more appraiser or trial. If so, list all rating "
+                    'columns in rating_columns; if not, set ignore_columns = ["{name}"].',
                     name=column_name(self.block, column),
                 )
                 raise question(self.block, [column], problem, "rating_columns")
@@ -130,7 +142,10 @@ class RatingColumns:
         return content.says_good_or_bad(column) > 0.1 and content.distinct(column) < 10 and content.filled(column) > 0.9
 
     def _resembles(self, column: int, ratings: int) -> bool:
-        return self.content.says_good_or_bad(column) > 0.5 or self.content.agreement(column, ratings) > 0.65
+        """Beside a "Result" that only flags a match, the true ratings resemble the standard instead."""
+        like = (ratings, self.single.get(Role.STANDARD, ratings))
+        content = self.content
+        return content.says_good_or_bad(column) > 0.5 or any(content.agreement(column, each) > 0.65 for each in like)
 
     def _beside_appraisers(self, plain: list[int], sure: list[int], fitting: list[int]) -> list[int]:
         """Where the rows name the appraiser, there is one rating column, or one per trial."""

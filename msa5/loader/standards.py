@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from msa5.errors import InputError
 from msa5.i18n import Message, msg
-from msa5.loader.categories import Categories, good_by_words
+from msa5.loader.categories import Categories, good_by_custom, good_by_words
 from msa5.loader.cells import refusal
 from msa5.loader.design import Design
 from msa5.loader.entries import Entries
-from msa5.loader.legend import Line, good_by_legend
+from msa5.loader.legend import Line, explains, good_by_legend
 from msa5.loader.vocabulary import meaning
 from msa5.settings import Settings
 from msa5.settings.values import parse_number, without_unit
@@ -103,6 +103,8 @@ def good_labels(
         }
         if len(agreed := set[int]().union(*evidence.values())) == 1:
             return [names[agreed.pop()]], next(source for source, found in evidence.items() if found)
+        if not agreed and not explains(legend, names) and (good := good_by_custom(names)):
+            return good, msg("the words themselves")
     return [], msg("nothing")
 
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import islice, product
 
 import numpy as np
 
 from msa5.errors import InputError
 from msa5.loader.captions import captioned
-from msa5.loader.cells import EMPTY, Sheet
+from msa5.loader.cells import Sheet
 from msa5.loader.columns import assign_roles
 from msa5.loader.headings import read_heading
-from msa5.loader.locate import MAX_COLUMNS, Block, blocks_at, header_rows, unheaded_blocks
+from msa5.loader.locate import Block, blocks_at, header_rows, unheaded_blocks
+from msa5.loader.runs import data_rows
 from msa5.loader.table import Table
-from msa5.loader.vocabulary import Role, field_name
+from msa5.loader.turn import turned
+from msa5.loader.vocabulary import Role, field_name, word_key, words
 from msa5.settings import Settings
 
 
@@ -22,35 +24,32 @@ def find_tables(sheet: Sheet, settings: Settings) -> list[Table]:
     """Upright tables if there are any, and else transposed ones."""
     if min(sheet.codes.shape) < 2:
         return []
-    views = [sheet, *([_turned(sheet)] if len(sheet.codes) <= MAX_COLUMNS else [])]
     second_best: list[Table] = []
     questions: list[InputError] = []
-    for finder, view in product((_headed_tables, _unheaded_table), views):
+    for finder, upright in product((_headed_tables, _unheaded_table), (True, False)):
         try:
-            tables = finder(view, settings)
+            tables = finder(sheet, settings) if upright else _in_bands(finder, sheet, settings)
         except InputError as question:
-            if not view.turned and view.codes.shape[0] > view.codes.shape[1]:
+            if upright and sheet.codes.shape[0] > sheet.codes.shape[1]:
                 raise
             questions.append(question)
             continue
         if any(table.ratings and not table.lacks_parts for table in tables):
-            if questions and (not view.turned or len(tables[0].rows) < 5):
+            if questions and (upright or len(tables[0].rows) < 5):
                 break
             return [piece for table in tables for piece in captioned(table, len(tables) > 1)]
-        if tables and not any(table.ratings for table in tables) and not view.turned and not questions:
+        if tables and not any(table.ratings for table in tables) and upright and not questions:
             return tables
-        second_best = second_best or ([] if view.turned else tables)
+        second_best = second_best or (tables if upright else [])
     if questions:
         raise questions[0]
     return second_best
 
 
-def _turned(sheet: Sheet) -> Sheet:
-    """The sheet transposed, without the title and header block, which would become columns."""
-    filled = np.count_nonzero(sheet.codes, axis=1)
-    codes = sheet.codes.copy()
-    codes[: (filled >= 0.7 * filled.max()).argmax()] = EMPTY
-    return replace(sheet, codes=codes).transposed()
+def _in_bands(finder: Callable[[Sheet, Settings], list[Table]], sheet: Sheet, settings: Settings) -> list[Table]:
+    """The transposed tables of every band, or none: one band alone would be part of a study."""
+    found = [finder(view, settings) for view in turned(sheet)]
+    return [table for tables in found for table in tables] if all(found) else []
 
 
 def _headed_tables(sheet: Sheet, settings: Settings) -> list[Table]:
@@ -73,12 +72,14 @@ def _table(block: Block, settings: Settings) -> Table | None:
     if roles is None:
         return None
     single = roles.single
-    if len(roles.ratings) == 1 and set(single) == {Role.PART} and read_heading(block.sheet.name).role is Role.STANDARD:
+    if len(roles.ratings) == 1 and set(single) - {Role.REFERENCE} == {Role.PART} and _is_for_standard(block.sheet):
         single[Role.STANDARD] = roles.ratings.popitem()[0]
-    values = [*roles.ratings, *([single[Role.STANDARD]] if Role.STANDARD in single else [])]
-    rows = roles.body.data_rows(values, single.get(Role.APPRAISER)) if values else roles.body.plain
-    table = Table(block, rows, single, roles.ratings)
+    table = Table(block, data_rows(roles.body, list(roles.ratings), single), single, roles.ratings)
     return table if len(table.rows) and not _is_turned(table) else None
+
+
+def _is_for_standard(sheet: Sheet) -> bool:
+    return read_heading(sheet.name).role is Role.STANDARD or word_key(sheet.name) in words().standard_sheets
 
 
 def _is_header_block(block: Block, above_table: bool) -> bool:

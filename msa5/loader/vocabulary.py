@@ -42,6 +42,8 @@ class Vocabulary:
     affixes: set[str] = field(default_factory=set)
     helper: set[str] = field(default_factory=set)
     footer: set[str] = field(default_factory=set)
+    examples: set[str] = field(default_factory=set)
+    standard_sheets: set[str] = field(default_factory=set)
     cover_sheets: set[str] = field(default_factory=set)
     default_sheets: set[str] = field(default_factory=set)
     gauge_lists: set[str] = field(default_factory=set)
@@ -87,8 +89,11 @@ def is_mark(text: str) -> bool:
 
 
 def field_name(label: str) -> str | None:
-    """The setting that a label of a header block stands for."""
-    return words().fields.get(word_key(label.replace("#", "no"))) if len(label) < 50 else None
+    """The setting that a label of a header block stands for. It may be in two languages: "Datum / Date"."""
+    if len(label) > 70:
+        return None
+    whole, *halves = (words().fields.get(word_key(each.replace("#", "no"))) for each in (label, *label.split("/")))
+    return whole or (halves[0] if len(set(halves)) == 1 else None)
 
 
 def tokens(text: str) -> list[re.Match[str]]:
