@@ -95,7 +95,7 @@ class _Form:
     def appraiser_sheet(self, appraiser: str, orders: list[list[str]]) -> None:
         fields = [(HEADER_FIELDS[key], getattr(self.settings, key)) for key in _ON_EVERY_SHEET]
         heads = (msg("Order"), msg("Appraiser"), msg("Trial"), msg("Part"), msg("Rating"), msg("Remark"))
-        sheet, top = self._sheet(self._sheet_name(appraiser), fields, heads, (16, 22, 11, 14, 16, 26))
+        sheet, top = self._sheet(self._sheet_name(appraiser), fields, heads, (13, 17, 11, 11, 12, 15))
         runs = [(run, trial, part) for trial, order in enumerate(orders, 1) for run, part in enumerate(order, 1)]
         for row, (run, trial, part) in enumerate(runs, top):
             sheet.write_row(row, 0, (run, "", trial), self.number)

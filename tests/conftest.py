@@ -33,6 +33,15 @@ def soffice():
 
 @pytest.fixture(scope="session")
 def signing_key(tmp_path_factory):
+    return key_file(tmp_path_factory, days_left=30)
+
+
+@pytest.fixture
+def expired_key(tmp_path_factory):
+    return key_file(tmp_path_factory, days_left=-1)
+
+
+def key_file(tmp_path_factory, days_left):
     """A PKCS#12 file with a self-signed certificate, and its password."""
     import datetime as dt
 
@@ -43,7 +52,9 @@ def signing_key(tmp_path_factory):
 
     key, now = rsa.generate_private_key(65537, 2048), dt.datetime.now(dt.UTC)
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Test signer")])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - dt.timedelta(1), now + dt.timedelta(30))
+    builder = x509.CertificateBuilder(
+        name, name, key.public_key(), 1, now - dt.timedelta(9), now + dt.timedelta(days_left)
+    )
     encryption = serialization.BestAvailableEncryption(b"secret")
     path = tmp_path_factory.mktemp("key") / "key.p12"
     path.write_bytes(

@@ -2,12 +2,14 @@
 
 import ast
 import sys
+import tomllib
 from pathlib import Path
 
 import jinja2
 from babel.messages.pofile import read_po
 
 ROOT = Path(__file__).parent.parent
+KNOWN_ANSWERS = ROOT / "msa5" / "validation" / "known_answers.toml"
 
 
 def marked():
@@ -22,6 +24,7 @@ def marked():
     for path in sorted((ROOT / "templates").rglob("*.html")):
         calls = jinja2.Environment().parse(path.read_text(encoding="utf-8")).find_all(jinja2.nodes.Call)
         found += [call.args[0].value for call in calls if getattr(call.node, "name", "") == "_"]
+    found += [check["title"] for check in tomllib.loads(KNOWN_ANSWERS.read_text(encoding="utf-8"))["check"]]
     return list(dict.fromkeys(found))
 
 

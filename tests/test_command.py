@@ -149,3 +149,7 @@ def test_the_library_leaves_its_callers_process_alone(tmp_path):
     before = gc.isenabled(), gc.get_threshold(), dict(os.environ)
     msa5.write_report(analysed(frame()), tmp_path / "r.pdf")
     assert (gc.isenabled(), gc.get_threshold(), dict(os.environ)) == before
+
+
+def test_the_chosen_language_holds_for_an_error_before_the_study_is_read(tmp_path):
+    assert "kein Ordner" in run("review", tmp_path / "none", "--language", "de").stderr

@@ -11,6 +11,8 @@ import pytest
 from helpers import HEAD, SAMPLE_STUDIES, SAMPLES, analysed, frame, pages, reader, rows, write
 from layouts import as_workbook
 from PIL import Image, PngImagePlugin
+from pypdf import PdfWriter
+from pypdf.annotations import FreeText
 
 import msa5
 from msa5.analysis.results_table import spreadsheet_text
@@ -207,3 +209,24 @@ def test_no_output_replaces_an_input_or_another_study(tmp_path):
             msa5.write_report(result, tmp_path / name)
     assert (tmp_path / "other.xlsx").read_bytes() == content
     assert [msa5.write_report(result, tmp_path / "results.xlsx") for _ in range(2)][1].exists()
+
+
+def test_a_scan_or_a_commented_report_is_not_overwritten(tmp_path):
+    result = analysed(frame())
+    path = msa5.write_report(result, msa5.write_report(result, tmp_path / "r.pdf"))
+    commented = PdfWriter(path, incremental=True)
+    commented.add_annotation(0, FreeText(text="Seen", rect=(50, 600, 500, 700)))
+    commented.write(tmp_path / "commented.pdf")
+    Image.new("RGB", (9, 9)).save(tmp_path / "scan.pdf")
+    for name in ("commented.pdf", "scan.pdf"):
+        with pytest.raises(msa5.OutputError, match="not overwritten"):
+            msa5.write_report(result, tmp_path / name)
+
+
+def test_the_workbook_holds_every_rating(tmp_path):
+    path = msa5.write_report(
+        analysed(frame(appraisers="AB", trials=2, changes={(1, "B", 2): "OK"})), tmp_path / "r.xlsx"
+    )
+    lines = list(openpyxl.load_workbook(path)["Data sheet"].values)
+    assert lines[2] == ("Part", "Standard", "Reference value", "Code", "A-1", "A-2", "B-1", "B-2")
+    assert (lines[3], len(lines)) == (("1", "NOK", None, "×", "NOK", "NOK", "NOK", "OK"), 53)

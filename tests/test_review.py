@@ -13,8 +13,10 @@ import pytest
 from helpers import COMMAND, analysed, pages, reader, rows, run, write
 
 import msa5
+from msa5.i18n import ENGLISH
 from msa5.review import batch
-from msa5.review.gauge_list import ListedGauge
+from msa5.review.gauge_list import ListedGauge, read_gauge_lists
+from msa5.review.monthly import review_csv, review_pdf, run_review, write_review
 from msa5.review.ppap import gather
 from msa5.review.standing import standings
 from msa5.review.summary import Summary
@@ -206,8 +208,103 @@ def test_nothing_in_the_folder_goes_unnoticed(tmp_path):
     write(tmp_path / ".old" / "gauges.csv", [["G9"]], ["Gauge ID"])
     done = run("review", tmp_path, "--month", "2026-12", "-o", out)
     assert (done.returncode, "future: typo.csv" in done.stderr) == (1, True)
-    assert [(row[0], row[-1]) for row in listed(out)] == [("G1", "unreadable"), ("", "unreadable"), ("", "unreadable")]
+    assert [(row[0], row[-1]) for row in listed(out)] == [
+        ("G1", "never_studied"),
+        ("G1", "unreadable"),
+        ("", "unreadable"),
+        ("", "unreadable"),
+    ]
     assert not (out / "studies" / "s.pdf").exists()
+
+
+def reviewed(folder, **options):
+    return run_review(folder, END, folder / "out", {}, lambda *_: None, **{"summary_only": True, **options})
+
+
+def test_a_summary_leaves_no_passing_report_of_a_study_that_now_fails(tmp_path):
+    write(tmp_path / "s.csv", settings=about("G1", "2026-10-01"))
+    reviewed(tmp_path, summary_only=False)
+    reviewed(tmp_path)
+    assert (tmp_path / "out" / "studies" / "s.pdf").exists()
+    write(tmp_path / "s.csv", FAILING)
+    reviewed(tmp_path)
+    assert not (tmp_path / "out" / "studies" / "s.pdf").exists()
+
+
+def test_decisions_typed_into_the_workbook_are_not_overwritten(tmp_path):
+    write(tmp_path / "s.csv", settings=about("G1", "2026-10-01"))
+    write_review(review := reviewed(tmp_path), out := tmp_path / "out")
+    book = openpyxl.load_workbook(out / "review.xlsx")
+    book.create_sheet("Decisions")
+    book.save(out / "review.xlsx")
+    (out / "review.pdf").unlink()
+    with pytest.raises(msa5.OutputError, match=r"review\.xlsx is not an unchanged result"):
+        write_review(review, out)
+    assert "Decisions" in openpyxl.load_workbook(out / "review.xlsx").sheetnames
+    assert (out / "review.pdf").exists()
+
+
+def test_our_own_text_and_a_review_saved_by_excel_are_no_studies(tmp_path):
+    path = write(tmp_path / "s.csv", settings=about("G1", "2026-10-01"))
+    (tmp_path / "results.txt").write_text(run("analyze", path, "--language", "de").stdout, encoding="utf-16")
+    run("validate", "-o", tmp_path / "validation.txt")
+    (tmp_path / "last.csv").write_bytes(review_csv(reviewed(tmp_path)).replace(b",", b";"))
+    assert [each.latest.file for each in reviewed(tmp_path).now] == ["s.csv"]
+
+
+def test_page_one_shows_what_verdict_and_status_do_not(tmp_path):
+    misses = rows(good=140, bad=20, changes={(part, "B", trial): "OK" for part in (1, 2) for trial in (1, 2, 3)})
+    write(tmp_path / "bosch.csv", misses, settings=about("G1", "2026-10-01", more='rules = "bosch"'))
+    for gauge in ("G2", "G3"):
+        write(tmp_path / f"{gauge}.csv", rows(changes={(50, "C", 1): "NOK"}), settings=about(gauge, "2026-10-01"))
+    write(tmp_path / "broken.csv", [], settings=about("G2", "2026-12-01"))
+    review = reviewed(tmp_path)
+    assert review.now[0].verdict == "acceptable"
+    text = pages(review_pdf(review))[0]
+    for expected in (
+        "Misses bad parts Miss rate 10.0 %",
+        "G2 Bore Unreadable New study, 2026-12-01",
+        "False alarm rate 1.1 %, C",
+    ):
+        assert expected in text
+    assert re.search(r"By Bosch[^:]*: G1\.", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "gauges"),
+    [
+        ("Prüfmittel-Nr.;Prüfintervall (Monate)\nG1;6", [("G1", "", "", 6)]),
+        ("Gauge ID,MSA interval (days),Calibration interval\nG1,365,3", [("G1", "", "", 12)]),
+        (
+            "Gauge ID,Interval\nG1,6 months\nG2,2 Jahre\nG3,",
+            [("G1", "", "", 6), ("G2", "", "", 24), ("G3", "", "", None)],
+        ),
+        ("ID,Gauge ID\n1,G1", [("G1", "", "", None)]),
+        ("Part number:,4711\n\nGauge ID,Characteristic\nG1,Bore", [("G1", "Bore", "4711", None)]),
+        (
+            "Part/Process number,Gauge ID,Product characteristic\n4711,G1,Bore\n,,Depth\n,G2,Thread",
+            [("G1", "Bore", "4711", None), ("G1", "Depth", "4711", None), ("G2", "Thread", "4711", None)],
+        ),
+    ],
+)
+def test_gauge_lists_as_control_plans_word_them(tmp_path, text, gauges):
+    (path := tmp_path / "gauges.csv").write_text(text, encoding="utf-8")
+    found = read_gauge_lists(tmp_path, [path], None, ENGLISH)
+    assert [(g.gauge_id, g.characteristic, g.part_number, g.interval_months) for g in found.gauges] == gauges
+    assert found.unreadable == []
+
+
+def test_an_interval_that_may_be_days_is_not_taken_for_months(tmp_path):
+    (path := tmp_path / "gauges.csv").write_text("Gauge ID,Interval\nG1,365\nG2,6\n")
+    found = read_gauge_lists(tmp_path, [path], None, ENGLISH)
+    assert [gauge.interval_months for gauge in found.gauges] == [None, 6]
+    assert "line 2, column B" in found.unreadable[0].reason
+
+
+def test_the_lists_interval_holds_for_a_study_that_names_no_characteristic():
+    study = Summary(file="s", gauge_id="G1", date=dt.date(2026, 3, 10), verdict="acceptable")
+    (found,) = standings([study], [ListedGauge("G1", characteristic="Bore", interval_months=6)], END)
+    assert (str(found.due), found.status) == ("2026-09-10", "overdue")
 
 
 def days_ago(days):
@@ -235,6 +332,31 @@ def test_a_failed_study_that_may_be_the_parts_is_on_the_cover(tmp_path, other):
         assert [(line.gauge, line.status) for line in package.lines] == [("G1", "unreadable")]
     else:
         assert package.status[0] == "unacceptable"
+
+
+@pytest.mark.parametrize(
+    ("other", "is_open"),
+    [
+        (about("G1", days_ago(5), "4711 Rev B"), True),
+        (about("G1", days_ago(5), "5820"), True),
+        (f'gauge_id = "G1"\ncharacteristic = "Bohrung"\ndate = {days_ago(5)}', True),
+        (f'gauge_name = "Plug"\ncharacteristic = "Bore"\ndate = {days_ago(5)}', True),
+        ("", True),
+        (about("G1", days_ago(90), "5820"), False),
+        (about("G2", days_ago(5), "5820"), False),
+    ],
+)
+def test_a_later_failure_under_another_part_is_an_open_point_but_not_enclosed(tmp_path, other, is_open):
+    write(tmp_path / "old.csv", settings=about("G1", days_ago(50), more='gauge_name = "Plug"'))
+    write(tmp_path / "new.csv", FAILING, settings=other)
+    package = gather(tmp_path, "4711", {}, lambda *_: None)
+    assert str(package.status[1]) == ("Open points" if is_open else "All studies acceptable")
+    assert len(package.results) == 1
+    if is_open and "5820" in other:
+        pdf = package.pdf()
+        assert "✗ Unacceptable Not enclosed" in pages(pdf)[0]
+        assert "5820" not in "".join(pages(pdf))
+        assert verify(pdf).passed
 
 
 @pytest.mark.parametrize(("days", "word"), [(50, "All studies acceptable"), (400, "Open points"), (-9, "Open points")])

@@ -129,3 +129,31 @@ def test_settings_survive_their_own_file():
 )
 def test_rounding_is_half_up_and_never_hides_a_limit(number, english, german):
     assert (Language("en").say(number), Language("de").say(number)) == (english, german)
+
+
+def test_numbers_in_toml_stay_as_typed(tmp_path):
+    text = "part_number = 4711.10\nlimits = [-inf, 10.50]\nconfidence = 0.90\ncovers = 'G-2 / G-3, G-4'"
+    settings = msa5.load_study(write(tmp_path / "s.csv", settings=text)).settings
+    assert (settings.part_number, settings.limits, settings.confidence) == ("4711.10", (None, 10.5), 0.9)
+    assert settings.covers == ("G-2", "G-3", "G-4")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("msa5.toml.txt", 'rules = "bosch"', r"Rename .*msa5\.toml\.txt to msa5\.toml"),
+        ("s.toml.txt", "accept = 0", r"Rename .*s\.toml\.txt to s\.toml"),
+        ("s.toml", r'logo = "logos\firm.png"', "write it with /"),
+        ("s.toml", r'logo = "C:\Users\firm.png"', "forward slashes"),
+        ("s.toml", "confidence = 0,9", "decimal point"),
+    ],
+)
+def test_settings_as_windows_and_notepad_spoil_them(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(msa5.InputError, match=message):
+        msa5.load_study(write(tmp_path / "s.csv"))
+
+
+def test_a_setting_that_contradicts_the_header_block_is_said(tmp_path):
+    path = write(tmp_path / "s.csv", [HEAD, *rows()], ["Gauge no.:", "G-7"], 'gauge_id = "G-1"')
+    assert "replace what the header block says: Gauge ID" in str(msa5.load_study(path).source.reading[2])

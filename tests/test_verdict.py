@@ -115,7 +115,8 @@ def test_one_more_wrong_rating_never_improves_the_verdict(places):
 
 def test_fragility():
     assert "one rating could move the miss rate" in str(analysed(frame(bad=16)).judgement.fragile)
-    assert "straddles" in str(analysed(frame(bad=20)).judgement.fragile)
+    # The part is the unit: no miss in 20 bad parts gives 1 - 0.05 ** (1 / 20), whatever the number of trials.
+    assert "13.9\xa0%, straddles" in str(analysed(frame(bad=20)).judgement.fragile)
     assert analysed(frame(good=200, bad=200)).judgement.fragile is None
     assert analysed(frame(changes=rated("OK", range(1, 21), trials=(1, 2, 3)))).judgement.fragile is None
     # Within A, three parts with one slip give 0.917, and a fourth 0.891.

@@ -158,6 +158,11 @@ def test_signatures(result, signing_key, tmp_path):
         SigningKey.from_file(signing_key[0], "wrong")
 
 
+def test_an_expired_certificate_signs_nothing(expired_key):
+    with pytest.raises(msa5.InputError, match="expired on"):
+        SigningKey.from_file(*expired_key)
+
+
 def test_the_extracted_data_is_a_study_with_the_same_results(tmp_path):
     data = frame(appraisers=["=A", "'+B", "Müller"], labels=("-", "@"), changes={(3, "=A", 2): ""})
     original = analysed(

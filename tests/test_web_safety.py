@@ -2,6 +2,7 @@
 
 import io
 import re
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -97,3 +98,13 @@ def test_twenty_uploads_at_once_each_get_their_own_answer(client):
     with ThreadPoolExecutor(20) as pool:
         assert list(pool.map(parts_shown, range(30, 50))) == list(range(30, 50))
     assert client.get("/study/guess").status_code == 404
+
+
+def test_the_settings_file_holds_only_what_the_form_states(tmp_path):
+    (tmp_path / "msa5.toml").write_text("interval_months = 6")
+    client = create_app(tmp_path, tmp_path / "scratch").test_client()
+    study = write(tmp_path / "s.csv", [HEAD, *rows()], ["Gauge no.:", "G-7"]).read_bytes()
+    address = client.post("/", data={"file": (io.BytesIO(study), "s.csv")}).location
+    rules = io.BytesIO(b'name = "ACME Rev. 3"\nmiss_rate = { acceptable = 0 }'), "acme.toml"
+    answer = client.post(address, data={"site": "North", "rules_file": rules, "download": "toml"})
+    assert tomllib.loads(answer.text) == {"site": "North", "rules": "acme.toml"}

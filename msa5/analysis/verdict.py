@@ -14,7 +14,7 @@ from msa5.analysis.wording import CRITERIA, REASONS, limit_number, score_name, s
 from msa5.i18n import Message, msg
 from msa5.stats.counting import BLANK, Flags
 from msa5.stats.figures import Undefined
-from msa5.stats.proportion import Proportion
+from msa5.stats.proportion import Proportion, exact_interval
 
 
 def judge(figures: Figures) -> Judgement:
@@ -68,9 +68,13 @@ def badness(score: Score) -> tuple[int, int, float]:
 def _scores(figures: Figures, good: Flags) -> Iterator[Score]:
     study, rules = figures.study, figures.study.rules
 
-    def rate(criterion: str, section: str, appraiser: str, counts: Proportion) -> Iterator[Score]:
+    def rate(criterion: str, section: str, appraiser: str, counts: Proportion, trials: int = 1) -> Iterator[Score]:
+        """Repeated ratings of a part are not independent, so for the interval its `trials` count as one."""
         if limits := rules.criteria.get(criterion):
-            yield Score(criterion, section, appraiser, counts.percent, limits, counts=counts, interval=counts.interval)
+            interval = counts.interval
+            if trials > 1 and counts.total:
+                interval = exact_interval(counts.count / trials, counts.total / trials, study.settings.confidence)
+            yield Score(criterion, section, appraiser, counts.percent, limits, counts=counts, interval=interval)
 
     if rules.cohen_kappa:
         for each in (*figures.cohen_standard, *figures.cohen):
@@ -84,12 +88,12 @@ def _scores(figures: Figures, good: Flags) -> Iterator[Score]:
                 yield Score("fleiss_kappa", section, line.appraiser, line.fleiss.overall.kappa, rules.fleiss_kappa)
     for line in figures.within:
         yield from rate("within_agreement", "within", line.appraiser, line.matched)
-    for accuracy, comparison in zip(figures.accuracy, figures.cohen_standard, strict=True):
+    for accuracy, comparison, trials in zip(figures.accuracy, figures.cohen_standard, study.trials, strict=False):
         yield from rate("effectiveness", "each_vs_standard", accuracy.appraiser, accuracy.effectiveness)
         if study.judges_good_and_bad:
             misses, false_alarms = error_rates(np.array(comparison.counts), good, study.settings.confidence)
-            yield from rate("miss_rate", "each_vs_standard", accuracy.appraiser, misses)
-            yield from rate("false_alarm_rate", "each_vs_standard", accuracy.appraiser, false_alarms)
+            yield from rate("miss_rate", "each_vs_standard", accuracy.appraiser, misses, len(trials))
+            yield from rate("false_alarm_rate", "each_vs_standard", accuracy.appraiser, false_alarms, len(trials))
 
 
 def _undefined(scores: tuple[Score, ...]) -> tuple[Finding, ...]:

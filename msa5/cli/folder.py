@@ -84,7 +84,8 @@ def ppap(
     pdf = package.pdf()
     save(target, key.sign(pdf) if key else pdf, package.inputs)
     _, word, sentence = package.status
-    click.echo(". ".join(map(Language(package.settings.language).say, (word, sentence))) + f"\n{target}")
+    say = Language(package.settings.language).say
+    click.echo("\n".join([*map(say, package.notes), f"{say(word)}. {say(sentence)}", str(target)]))
     return _report_problems(package.problems)
 
 

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from msa5.errors import Msa5Error
 from msa5.i18n import LANGUAGES
 from msa5.report.signing import SigningKey
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Command = Callable[..., Any]
 PATH = click.Path(path_type=Path, readable=False)
 PASSWORD_VARIABLE = "MSA5_SIGN_PASSWORD"
 _VALUES = {
@@ -36,8 +38,9 @@ sign_option = click.option(
 )
 
 
-def setting_options(keys: Iterable[str] = LABELS) -> Callable[[Function], Function]:
-    def decorate(function: Function) -> Function:
+def setting_options(keys: Iterable[str] = LABELS) -> Callable[[Command], Command]:
+    def decorate(function: Command) -> Command:
+        function = _in_chosen_language(function)
         for key in reversed(list(keys)):
             flag, kind = "--" + key.replace("_", "-"), Settings.model_fields[key].annotation
             described: dict[str, Any] = {"help": f"{LABELS[key]}.", "default": None}
@@ -53,6 +56,20 @@ def setting_options(keys: Iterable[str] = LABELS) -> Callable[[Function], Functi
         return function
 
     return decorate
+
+
+def _in_chosen_language(command: Command) -> Command:
+    """--language holds for errors too, even for one that is found before the settings are whole."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> Any:
+        try:
+            return command(**arguments)
+        except Msa5Error as error:
+            error.language = code if (code := arguments.get("language", "")) in LANGUAGES else error.language
+            raise
+
+    return run
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:

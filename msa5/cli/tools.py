@@ -77,7 +77,6 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
         outcome = verification.verify(read_bytes(report))
     except InputError as error:
         error.name_file(report.name)
-        error.language = language.code
         raise
     for title, items in outcome.lists:
         click.echo("\n".join([f"{language.say(title)}:", *(f"  - {language.say(item)}" for item in items), ""]))
@@ -100,7 +99,7 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
 def validate(output: Path | None, **options: Any) -> int:
     """Run the known-answer checks and write the software validation record. Exits with 1 if one fails."""
     from msa5 import validation
-    from msa5.report.output import check_format
+    from msa5.report.output import check_format, save
     from msa5.report.terminal import as_text, show
 
     suffix = output and check_format(output, [".pdf", ".html", ".txt"])
@@ -108,7 +107,7 @@ def validate(output: Path | None, **options: Any) -> int:
     language, checks = Language(settings.language), list(validation.run_checks())
     record = validation.record(checks, settings)
     if output and suffix == ".pdf":
-        write_whole(output, record.pdf())
+        save(output, record.pdf())
     elif output:
         write_whole(output, (record.html() if suffix == ".html" else as_text(record.all_sections(), language)).encode())
     else:

@@ -44,6 +44,8 @@ def assemble(sheets: Sequence[Sheet], tables: Sequence[Table], sources: Sources,
     reading: list[Text] = [*source.reading, *describe_tables(tables), *categories.merged, *design.notes]
     if taken := [label for key, label in HEADER_FIELDS.items() if key in header.settings and key not in sources.stated]:
         reading.append(msg("Taken from the file's header block: {fields}.", fields=taken))
+    if replaced := sources.overridden(header.settings):
+        reading.append(msg("The settings replace what the header block says: {fields}.", fields=replaced))
     if good:
         reading.append(msg("A good part is {labels:q}, according to {source}.", labels=good, source=because))
     elif settings.pass_fail and not settings.ordered:

@@ -18,6 +18,7 @@ PAGE_EMS = 68
 """The width of the page's text, in ems of a table's type."""
 PADDING = 0.8
 _HEAD_SIZE = 0.93
+_SHORT_LINE = 20  # What each column of sentences gets before one long sentence takes the rest
 _NARROWEST = 3.5  # What a short heading takes
 _FIXED_WIDTHS = {"facts": [22.0, 78.0], "checks": [52.0, 16.0, 18.0, 14.0], "blank": [16.0, 54.0, 16.0, 14.0]}
 _SHADED_STYLES = ("", "grouped", "cross-tab")
@@ -65,7 +66,7 @@ def lay_out(table: Table, say: Callable[[object], str], across: int = 1, as_line
         return laid
     ems = _room(across)
     whole = _column_widths(rows, _width)
-    widths = _share_out(head, _needed(rows), whole, ems)
+    widths = _share_out(head, [_needed(rows, longest) for longest in (7, 14)], whole, ems)
     unbroken = all(width >= need - 0.01 for width, need in zip(widths, whole, strict=True))
     unbroken &= all(text_width(word, True) < 14 for row in head for cell in row for word in cell.text.split(" "))
     plain = all(cell.kind in ("", "text", "group") and not cell.link for row in (*head, *rows) for cell in row)
@@ -125,32 +126,34 @@ def _column_widths(rows: list[list[Text]], measure: Callable[[Text], float]) -> 
     return [max(map(measure, set(column))) + PADDING for column in zip(*rows, strict=True)]
 
 
-def _needed(rows: list[list[Text]]) -> list[float]:
-    """Figures never wrap; text wraps between words, and inside very long ones."""
+def _needed(rows: list[list[Text]], longest: float) -> list[float]:
+    """Figures never wrap; text wraps between words, and inside those wider than `longest`."""
     return _column_widths(
         rows,
         lambda cell: (
-            min(max(_width(cell._replace(text=word)) for word in cell.text.split(" ")), 14)
+            min(max(_width(cell._replace(text=word)) for word in cell.text.split(" ")), longest)
             if "text" in cell.kind
             else _width(cell)
         ),
     )
 
 
-def _share_out(head: list[list[Text]], needed: list[float], whole: list[float], ems: float) -> list[float]:
-    """First each column gets what it needs, then what keeps its cells unbroken, then its heading."""
-    stages = [needed, [min(width, ems) for width in whole], list(whole)]
+def _share_out(head: list[list[Text]], needed: list[list[float]], whole: list[float], ems: float) -> list[float]:
+    """First each column gets what dates and short words need, then long words, then whole cells, then its heading."""
+    stages = [*needed, *([min(width, most) for width in whole] for most in (_SHORT_LINE, ems)), list(whole)]
     for line in reversed(head):
         for cell, start in zip(line, accumulate((cell.span for cell in line), initial=0), strict=False):
             longest_word = min(max(text_width(word, True) for word in cell.text.split(" ")), 14)
             for widths, size in zip(
-                stages, (longest_word, longest_word, min(text_width(cell.text, True), 24)), strict=True
+                stages,
+                (min(longest_word, 7), *[longest_word] * 3, min(text_width(cell.text, True), 24)),
+                strict=True,
             ):
                 lacking = max(size * _HEAD_SIZE + PADDING + 0.05 - sum(widths[start : start + cell.span]), 0)
                 widths[start : start + cell.span] = [
                     width + lacking / cell.span for width in widths[start : start + cell.span]
                 ]
-    widths = [0.0] * len(needed)
+    widths = [0.0] * len(whole)
     for stage in stages:
         wishes = [max(want - width, 0) for want, width in zip(stage, widths, strict=True)]
         granted = min((ems - sum(widths)) / (sum(wishes) or 1), 1)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from msa5.analysis.result import Result
 from msa5.errors import InputError, Msa5Error, OutputError
-from msa5.files import write_whole
+from msa5.files import is_signed, unwritable, write_whole
 from msa5.i18n import msg
 from msa5.report.attachments import pack
 from msa5.report.html import BLOCKS, environment, report_html
-from msa5.report.pdf import engine, make_pdf
+from msa5.report.pdf import engine, is_foreign, make_pdf
 from msa5.report.signing import SigningKey
-from msa5.report.workbook import RESULTS_MARK, mark_of, report_workbook
+from msa5.report.workbook import is_untouched_result, report_workbook
 
 FORMATS = (".pdf", ".html", ".xlsx")
 
@@ -71,22 +71,20 @@ def report_bytes(result: Result, suffix: str) -> bytes:
 
 
 def save(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
-    """As `write_whole`; and a workbook that is not an earlier result may be somebody's study, so it stays."""
+    """As `write_whole`; and a workbook or PDF stays unless it is an earlier result that nobody has added to.
+
+    It may be somebody's study, or the scan of a signed sheet.
+    """
     try:
-        foreign = (
-            path.suffix.lower() == ".xlsx"
-            and path.is_file()
-            and path.stat().st_size > 0
-            and mark_of(path.read_bytes()) != RESULTS_MARK
+        old = path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise unwritable(path, error) from None
+    is_workbook = path.suffix.lower() == ".xlsx"
+    if old and (not is_untouched_result(old) if is_workbook else is_foreign(old) and not is_signed(old)):
+        problem = msg(
+            "{file} is not an unchanged result of msa5 and may be an input, so it is not overwritten. "
+            "Move it, or choose another name.",
+            file=path,
         )
-    except OSError:
-        foreign = True
-    if foreign:
-        raise OutputError(
-            msg(
-                "{file} is not an earlier result of msa5 and may be an input, so it is not overwritten. "
-                "Choose another name.",
-                file=path,
-            )
-        )
+        raise OutputError(problem)
     write_whole(path, content, inputs)

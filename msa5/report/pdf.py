@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import datetime as dt
+import hashlib
 import io
 import logging
 import os
@@ -21,6 +22,7 @@ from msa5.report.widths import font_file
 
 _LOCK = threading.Lock()  # WeasyPrint promises no thread safety.
 _FIXED_TIME = dt.datetime(2000, 1, 1, tzinfo=dt.UTC)  # The same input must give the same bytes.
+_MARK = b"msa5-"  # How the file's identifier starts
 _FONTS = "".join(
     f"@font-face {{ font-family: msa5; font-weight: {weight}; src: url(font:{weight}) }}"
     for weight in ("normal", "bold")
@@ -102,6 +104,12 @@ def make_pdf(compose: Compose) -> bytes:
             spelled = "".join(sorted({*spelled, *missing}))
 
 
+def is_foreign(pdf: bytes) -> bool:
+    """A whole PDF that another program made, or saved again with comments."""
+    saves = pdf.count(b"startxref") if pdf.startswith(b"%PDF") else 0
+    return saves > 1 or (saves == 1 and b"/ID [(" + _MARK not in pdf)
+
+
 def _write(html: str, attachments: Attachments) -> tuple[bytes, set[str]]:
     weasyprint, fetcher, fonts, (style, *sizes) = engine()
     files = [
@@ -115,7 +123,8 @@ def _write(html: str, attachments: Attachments) -> tuple[bytes, set[str]]:
         )
         for name, content in attachments.items()
     ]
-    options = {"pdf_variant": "pdf/a-3a", "attachments": files}
+    digest = hashlib.sha256(b"".join([html.encode(), *attachments.values()])).hexdigest()
+    options = {"pdf_variant": "pdf/a-3a", "attachments": files, "pdf_identifier": _MARK + digest[:27].encode()}
     with _watched() as log:
         try:
             for size in sizes:

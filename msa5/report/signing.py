@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import importlib.util
 import io
 import logging
@@ -29,7 +30,8 @@ class SigningKey:
     def from_file(cls, path: Path, password: str) -> SigningKey:
         try:
             key = cls(read_bytes(path), password)
-            key.signer()
+            if (end := key.signer().signing_cert.not_valid_after) < dt.datetime.now(dt.UTC):
+                raise InputError(msg("The certificate expired on {date}, so readers would reject it.", date=end.date()))
         except InputError as error:
             error.name_file(path.name)
             raise

@@ -26,7 +26,7 @@ from msa5.report.model import (
     cell_text,
     verdict_cell,
 )
-from msa5.report.sections import detail_sections, method, summary
+from msa5.report.sections import data_sheet, detail_sections, method, summary
 from msa5.stats.figures import Undefined
 
 RESULTS_MARK, WORKSHEET_MARK = "msa5 results", "msa5 worksheet"
@@ -51,12 +51,21 @@ def new_workbook(out: io.BytesIO, mark: str) -> Any:
 
 def mark_of(content: bytes) -> str:
     """Which kind of our workbooks this is, if any."""
+    found = re.search(rb"category>(msa5 \w+)<", _properties(content))
+    return found[1].decode() if found else ""
+
+
+def is_untouched_result(content: bytes) -> bool:
+    """Saving it in a spreadsheet program sets the time of change."""
+    return mark_of(content) == RESULTS_MARK and b">2000-01-01T00:00:00Z</dcterms:modified>" in _properties(content)
+
+
+def _properties(content: bytes) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open("docProps/core.xml") as properties:
-            found = re.search(rb"category>(msa5 \w+)<", properties.read(100_000))
+            return properties.read(100_000)
     except Exception:  # Whatever is wrong with the file, it is not one of ours.
-        return ""
-    return found[1].decode() if found else ""
+        return b""
 
 
 def report_workbook(result: Result) -> bytes:
@@ -79,7 +88,8 @@ def report_workbook(result: Result) -> bytes:
     )
     rows = [list(row) for row in all_rows(result, language)]
     results = Section(msg("Results table"), [Table("", [Row._fields], rows, text_columns=(0, 1, 2, 3, 4, 5, 7))])
-    return workbook([first, *detail_sections(result, abridged=False), method.section(result), results], language)
+    details = [*detail_sections(result, abridged=False), data_sheet.in_full(study), method.section(result)]
+    return workbook([first, *details, results], language)
 
 
 def workbook(sections: Iterable[Section], language: Language) -> bytes:

@@ -46,9 +46,11 @@ class Job:
     cache: Path | None = None
     root: Path | None = None
     key: SigningKey | None = None
+    summary_only: bool = False
 
     def wants_report(self, summary: Summary) -> bool:
-        return bool(self.output and summary.verdict and (summary.date or self.until) <= self.until)
+        in_time = (summary.date or self.until) <= self.until
+        return bool(self.output and not self.summary_only and summary.verdict and in_time)
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def _in_pool(jobs: Mapping[int, Job], workers: int) -> Iterator[tuple[int, Outco
 def _work(job: Job) -> Outcome:
     fingerprint = _fingerprint(job)
     outcome = _outcome(job)
-    if not outcome.summary.verdict:
+    if not job.wants_report(outcome.summary):
         _remove_stale_report(job)
     if job.cache and fingerprint and not outcome.error:
         entry = {
@@ -138,7 +140,7 @@ def _salvaged_settings(job: Job, reader: Reader | None) -> Settings:
 
 
 def _remove_stale_report(job: Job) -> None:
-    """An earlier run's report, perhaps a pass, of a study that now has none. Only our own bytes are removed."""
+    """An earlier run's report, perhaps a pass, of a study that changed and gets no new one. Only our own bytes go."""
     if job.cache and job.output:
         with suppress(OSError, ValueError, LookupError, TypeError):
             if json.loads(_cache_file(job).read_bytes())["report"] == _digest(job.output):

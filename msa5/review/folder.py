@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msa5 import validation
 from msa5.analysis.results_table import Row
 from msa5.errors import InputError
 from msa5.files import MAX_BYTES
-from msa5.i18n import msg
+from msa5.i18n import LANGUAGES, Language, msg
 from msa5.loader import SUFFIXES
 from msa5.loader.vocabulary import word_key, words
+from msa5.report.sections import summary
 from msa5.report.workbook import RESULTS_MARK, mark_of
 from msa5.settings.sources import lies_outside
 
@@ -30,7 +33,8 @@ REVIEW_COLUMNS = (
     "part_number",
     "reason",
 )
-_OWN_HEADERS = tuple(",".join(columns[:8]).encode() for columns in (Row._fields, REVIEW_COLUMNS))
+# The header of our tables, with whatever separator Excel has saved them
+_OWN_HEADER = re.compile("|".join(r"\W*" + r"\W+".join(each[:8]) for each in (Row._fields, REVIEW_COLUMNS)))
 _TABLES = (*SUFFIXES, ".xlsb", ".fods", ".numbers")  # A study in a format that we cannot read must not go unnoticed.
 _NOT_STUDIES = {"readme", "liesmich"}
 
@@ -85,8 +89,15 @@ def _is_own_result(path: Path) -> bool:
                 return mark_of(path.read_bytes()) == RESULTS_MARK
             with path.open("rb") as file:
                 # Windows PowerShell writes redirected output as UTF-16.
-                return file.read(400).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").startswith(_OWN_HEADERS)
+                start = file.read(400).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+            return bool(_OWN_HEADER.match(start)) or (start.startswith("== ") and start.startswith(_own_titles()))
     return False
+
+
+def _own_titles() -> tuple[str, ...]:
+    """How the text of `analyze` and `validate` starts, in every language and without its accented letters."""
+    titles = (Language(code).say(title) for code in LANGUAGES for title in (summary.TITLE, validation.TITLE))
+    return tuple(f"== {title} ==".encode("ascii", "ignore").decode() for title in titles)
 
 
 def report_names(studies: Sequence[Path]) -> list[Path]:

@@ -6,14 +6,14 @@ import datetime as dt
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from msa5.analysis.results_table import as_csv
-from msa5.errors import InputError
+from msa5.errors import InputError, OutputError
 from msa5.files import make_folder, remove_drafts, write_whole
-from msa5.i18n import Language, Text, msg
+from msa5.i18n import Language, Message, Text, msg
 from msa5.report.document import Document
 from msa5.report.model import Block, Section
 from msa5.report.output import save
@@ -44,6 +44,7 @@ class Review:
     settings: Settings
     branding: Branding
     inputs: tuple[Path, ...]
+    list_reading: list[Message]
 
     @property
     def notes(self) -> list[Text]:
@@ -85,10 +86,11 @@ def run_review(
             shown(name),
             options,
             settings.language,
-            None if summary_only else out / report,
+            out / report,
             end,
             out / _CACHE,
             root,
+            summary_only=summary_only,
         )
         for path, name, report in zip(paths, names, reports, strict=True)
     ]
@@ -106,7 +108,7 @@ def run_review(
     problems += [each.problem for each in summaries if not each.verdict]
     now, before = (standings(summaries, lists.gauges, day) for day in (end, end_of_month(end, -1)))
     inputs = (*paths, *lists.paths, *sources.inputs())
-    return Review(end, now, before, count, future, problems, settings, branding, inputs)
+    return Review(end, now, before, count, future, problems, settings, branding, inputs, lists.reading)
 
 
 def review_document(review: Review, abridged: bool = True) -> Document:
@@ -123,7 +125,10 @@ def review_document(review: Review, abridged: bool = True) -> Document:
         *pages.changes(now, review.before, abridged),
         pages.actions(now),
     ]
-    sections = [Section(msg("Gauges"), [pages.gauges_table(now)]), pages.qualification(now, review.language, abridged)]
+    sections = [
+        Section(msg("Gauges"), [pages.gauges_table(now), *review.list_reading]),
+        pages.qualification(now, review.language, abridged),
+    ]
     sections += (
         [pages.trends(now, review.end), pages.decisions()]
         if abridged
@@ -164,17 +169,17 @@ def review_pdf(review: Review) -> bytes:
 
 def write_review(review: Review, out: Path) -> None:
     """review.csv, review.xlsx and review.pdf. One that would come out the same is left as it is."""
-    content = (
-        ascii(
-            (review.end, review.now, review.before, review.studies, review.future, review.settings, review.branding)
-        ).encode()
-        + product_digest().encode()
-    )
+    content = ascii((replace(review, inputs=(), problems=[]), product_digest())).encode()
+    errors = []
     for name, make in (("review.csv", review_csv), ("review.xlsx", review_workbook), ("review.pdf", review_pdf)):
         path, stamp = out / name, out / _CACHE / f"{name}.sha256"
         with suppress(OSError):
             if stamp.read_bytes() == hashlib.sha256(content + path.read_bytes()).digest():
                 continue
-        made = make(review)
-        save(path, made, review.inputs)
-        write_whole(stamp, hashlib.sha256(content + made).digest())
+        try:
+            save(path, made := make(review), review.inputs)
+            write_whole(stamp, hashlib.sha256(content + made).digest())
+        except OutputError as error:  # A workbook that is open in Excel must not hold back the PDF.
+            errors.append(error)
+    if errors:
+        raise errors[0]

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from urllib.parse import quote
 
+from msa5.analysis.findings import MISS_RATE_ALARM
 from msa5.analysis.model import Verdict
 from msa5.analysis.wording import CRITERIA, VERDICTS
 from msa5.i18n import Language, Message, Text, msg
@@ -24,7 +25,7 @@ from msa5.report.model import (
     shortened,
     verdict_cell,
 )
-from msa5.review.standing import Standing, Status
+from msa5.review.standing import Alarm, Concern, Standing, Status
 from msa5.settings.values import name_key
 
 STATUSES = {
@@ -35,7 +36,8 @@ STATUSES = {
     Status.UNDATED: msg("Undated"),
     Status.UNREADABLE: msg("Unreadable"),
 }
-_ACTIONS: dict[Verdict | Status, Message] = {
+_ACTIONS: dict[Concern, Message] = {
+    Alarm.MISSES: msg("The rule set does not judge this. Go through the missed parts."),
     Verdict.UNACCEPTABLE: msg("Do not rely on it. Correct it and repeat the study."),
     Status.UNREADABLE: msg("Repair the file."),
     Verdict.INCOMPLETE: msg("Complete the study."),
@@ -74,14 +76,20 @@ def counts_table(now: Sequence[Standing]) -> Table:
 
 def changes(now: Sequence[Standing], before: Sequence[Standing], abridged: bool) -> list[Block]:
     earlier = {(name_key(each.label), name_key(each.inspected)): each for each in before if each.due}
-    rows: list[list[object]] = []
+    rows: list[list[object]] = [
+        [each.label, each.inspected, STATUSES[each.status], msg("New study, {date}", date=each.latest.date)]
+        for each in now
+        if each.status is Status.UNREADABLE and each.latest and each.latest.date and each not in before
+    ]
     for each in sorted((each for each in now if each.due), key=lambda each: each.urgency):
         was = earlier.get((name_key(each.label), name_key(each.inspected)))
         assert each.verdict and each.latest
         if was is None or not was.verdict:
             change = msg("First study, {date}", date=each.latest.date)
         elif was.latest != each.latest:
-            change = msg("New study, {date}; before: {verdict}", date=each.latest.date, verdict=VERDICTS[was.verdict])
+            change = msg(
+                "New study, {date}; last month: {verdict}", date=each.latest.date, verdict=VERDICTS[was.verdict]
+            )
         elif was.status != each.status:
             change = msg("{status} ({date})", status=STATUSES[each.status], date=each.due)
         else:
@@ -110,18 +118,16 @@ def changes(now: Sequence[Standing], before: Sequence[Standing], abridged: bool)
 def actions(now: Sequence[Standing]) -> Table:
     rows = []
     for each in sorted((each for each in now if each.concerns), key=lambda each: each.urgency):
-        concern = each.concerns[0]
-        why: object = ""
-        if each.latest:
-            why = (
-                msg("Due {date}", date=each.due)
-                if concern in (Status.DUE, Status.OVERDUE)
-                else each.latest.file
-                if concern is Status.UNDATED
-                else each.latest.deciding or each.latest.reason
-            )
-        state = verdict_cell(concern) if isinstance(concern, Verdict) else STATUSES[concern]
-        rows.append([_linked(each), each.inspected, state, why, _ACTIONS[concern]])
+        concern, latest = each.concerns[0], each.latest
+        why: object = latest and (latest.file if concern is Status.UNDATED else latest.deciding or latest.reason)
+        if concern in (Status.DUE, Status.OVERDUE):
+            why = msg("Due {date}", date=each.due)
+        if isinstance(concern, Alarm):
+            state: object = Cell(msg("Misses bad parts"), Verdict.MARGINAL)
+            why = msg("Miss rate {rate}", rate=number(each.history[-1].miss_rate, 1, MISS_RATE_ALARM, percent=True))
+        else:
+            state = verdict_cell(concern) if isinstance(concern, Verdict) else STATUSES[concern]
+        rows.append([_linked(each), each.inspected, state, why or "", _ACTIONS[concern]])
     title = msg("Actions, worst first")
     if not rows:
         return Table(title, [], [[msg("Nothing calls for action.")]], style="plain")
@@ -176,7 +182,20 @@ def gauges_table(now: Sequence[Standing]) -> Table:
         "Change compares with the study before: ↑ better, ↓ worse. "
         "✓ acceptable, ▲ marginal, ? incomplete, ✗ unacceptable."
     )
-    return Table("", [head], rows, [note], text_columns=range(8))
+    return Table("", [head], rows, [note, *_rule_sets(now)], text_columns=range(8))
+
+
+def _rule_sets(now: Sequence[Standing]) -> Iterator[Message]:
+    """Gauges that another rule set judged than most are named: a stray settings file may be the cause."""
+    judged: dict[str, list[str]] = defaultdict(list)
+    for each in now:
+        if each.latest and each.latest.rules:
+            judged[each.latest.rules].append(each.label)
+    for rank, rules in enumerate(sorted(judged, key=lambda rules: -len(judged[rules]))):
+        gauges = ", ".join(dict.fromkeys(judged[rules]))
+        yield (
+            msg("By {rules}: {gauges}.", rules=rules, gauges=gauges) if rank else msg("Rule set: {rules}.", rules=rules)
+        )
 
 
 def history_table(standings: Sequence[Standing]) -> Table:
@@ -188,6 +207,7 @@ def history_table(standings: Sequence[Standing]) -> Table:
             verdict_cell(study.verdict) if study.verdict else STATUSES[Status.UNREADABLE],
             number(study.kappa, 2, study.kappa_limit or 0),
             number(study.miss_rate, 1, study.miss_limit or 0, percent=True),
+            study.rules,
             Cell(study.file, link=quote(study.report)),
         ]
         for each in standings
@@ -200,9 +220,10 @@ def history_table(standings: Sequence[Standing]) -> Table:
         msg("Verdict"),
         msg("Lowest kappa"),
         msg("Highest miss rate"),
+        msg("Rule set"),
         msg("File"),
     ]
-    return Table("", [head], rows, text_columns=(0, 1, 3, 6))
+    return Table("", [head], rows, text_columns=(0, 1, 3, 6, 7))
 
 
 def trends(now: Sequence[Standing], end: dt.date) -> Section:
@@ -315,6 +336,7 @@ def _matrices(
             for label, row in zip(labels, used, strict=True)
         ]
         head = [msg("Gauge"), *(short.get(names[key], names[key]) for key in columns)]
+        in_full = [f"{short[names[each]]} = {names[each]}." for each in columns if names[each] in short]
         marked = {
             index for index, row in enumerate(rows) if any(SYMBOLS[Verdict.UNACCEPTABLE] in cell for cell in row[1:])
         }
@@ -322,7 +344,7 @@ def _matrices(
             "" if start else msg("Appraisers by gauge"),
             [head],
             rows,
-            [] if start + width < len(keys) else [legend],
+            [*in_full, *([] if start + width < len(keys) else [legend])],
             range(len(head)),
             marked=marked,
         )

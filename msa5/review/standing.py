@@ -31,9 +31,17 @@ class Status(StrEnum):
     UNREADABLE = auto()
 
 
+class Alarm(StrEnum):
+    """What calls for action though neither the verdict nor the status shows it."""
+
+    MISSES = auto()
+
+
+Concern = Verdict | Status | Alarm
 # What calls for action, worst first.
-_URGENCY = (
+_URGENCY: tuple[Concern, ...] = (
     Verdict.UNACCEPTABLE,
+    Alarm.MISSES,
     Status.UNREADABLE,
     Verdict.INCOMPLETE,
     Status.NEVER_STUDIED,
@@ -78,8 +86,9 @@ class Standing:
         return self.gauge_id or self.gauge_name or self.history[-1].file
 
     @property
-    def concerns(self) -> list[Verdict | Status]:
-        return [concern for concern in _URGENCY if concern in (self.verdict, self.status)]
+    def concerns(self) -> list[Concern]:
+        alarm = Alarm.MISSES if self.latest and self.latest.has_unjudged_misses else None
+        return [concern for concern in _URGENCY if concern in (self.verdict, self.status, alarm)]
 
     @property
     def urgency(self) -> tuple[int, dt.date]:
@@ -170,7 +179,8 @@ def _by_part(history: _History) -> dict[str, _History]:
 
 def _standing(history: _History, entries: list[ListedGauge], end: dt.date) -> Standing:
     gauge, latest = history[-1]
-    entries = [entry for entry in entries if name_key(entry.characteristic) in ("", name_key(latest.characteristic))]
+    if characteristic := name_key(latest.characteristic):
+        entries = [entry for entry in entries if name_key(entry.characteristic) in ("", characteristic)]
     due, status = None, Status.UNDATED if latest.verdict else Status.UNREADABLE
     if latest.verdict and latest.date:
         stated = [each.interval_months for each in entries] + [latest.interval_months]

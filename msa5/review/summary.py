@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 from pathlib import PurePosixPath
 
+from msa5.analysis.findings import MISS_RATE_ALARM
 from msa5.analysis.model import Score, Verdict
 from msa5.analysis.result import Result
 from msa5.analysis.wording import ALL_APPRAISERS, CRITERIA, pair_name, score_number
@@ -25,6 +26,7 @@ class Summary(Strict):
     date: dt.date | None = None
     interval_months: int | None = None
     verdict: Verdict | None = None
+    rules: str = ""
     reason: str = ""
     deciding: str = ""
     kappa: float | None = None
@@ -41,13 +43,18 @@ class Summary(Strict):
         return bool(self.date and self.date > dt.date.today())
 
     @property
+    def has_unjudged_misses(self) -> bool:
+        """Under rules that ignore the miss rate."""
+        return self.miss_limit is None and (self.miss_rate or 0) > MISS_RATE_ALARM
+
+    @property
     def problem(self) -> str:
         """The cause of an unreadable file, led by its path."""
         return f"{self.file}: {self.reason.removeprefix(PurePosixPath(self.file).name + ': ')}"
 
 
 def _header(file: str, settings: Settings) -> dict[str, object]:
-    return {"file": file, **settings.model_dump(include=set(Summary.model_fields), exclude_unset=True)}
+    return {"file": file, **settings.model_dump(include=set(Summary.model_fields) - {"rules"}, exclude_unset=True)}
 
 
 def unreadable(file: str, settings: Settings, cause: str) -> Summary:
@@ -62,7 +69,9 @@ def summarise(file: str, result: Result, language: Language) -> Summary:
         each.kappa for each in result.comparisons
     ]
     deciding: object = judgement.gaps[0].message if judgement.verdict is Verdict.INCOMPLETE else ""
-    if score := judgement.deciding:
+    # Where every limit is met, the criterion shown is the one that would decide first.
+    closest = max(judgement.scores, key=_use_of_limit) if judgement.verdict is Verdict.ACCEPTABLE else None
+    if score := judgement.deciding or closest:
         who = pair_name(score) if score.versus else score.appraiser or ALL_APPRAISERS
         deciding = msg(
             "{criterion} {value}, {who}",
@@ -72,6 +81,7 @@ def summarise(file: str, result: Result, language: Language) -> Summary:
         )
     figures = {
         "verdict": judgement.verdict,
+        "rules": study.rules.name,
         "reason": language.say(judgement.reason),
         "deciding": language.say(deciding),
         "kappa": min((kappa for kappa in kappas if isinstance(kappa, float)), default=None),
@@ -85,6 +95,12 @@ def summarise(file: str, result: Result, language: Language) -> Summary:
         "appraisers": [_qualification(name, judgement.scores, bool(judgement.gaps)) for name in study.appraisers],
     }
     return Summary.model_validate(_header(file, study.settings) | figures)
+
+
+def _use_of_limit(score: Score) -> float:
+    """How much of the way from a perfect figure to the acceptable limit is used up."""
+    perfect = 0 if score.lower_is_better else 100 if score.counts else 1
+    return abs(float(score.value) - perfect) / (abs(score.limits.acceptable - perfect) or 1)
 
 
 def _qualification(name: str, scores: tuple[Score, ...], lacks_evidence: bool) -> tuple[str, Verdict, list[str]]:

@@ -15,9 +15,9 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from msa5.errors import InputError
 from msa5.i18n import LANGUAGES, Message, msg
 from msa5.settings.validation import Strict
-from msa5.settings.values import as_text, label_key, parse_date, parse_number, tidy
+from msa5.settings.values import AND, as_text, label_key, parse_date, parse_number, tidy
 
-_OPEN = {"", "-", "none", "open", "offen", "inf", "-inf", "+inf"}
+_OPEN = {"", "-", "none", "open", "offen", "inf", "-inf", "+inf", "infinity", "-infinity"}
 
 
 def _text(value: object) -> object:
@@ -37,6 +37,8 @@ def _number(value: object) -> object:
 
 
 def _path(value: object) -> object:
+    if isinstance(value, str) and re.search(r"[\b\t\n\f\r]", value):  # TOML made \f of "logos\firm.png" a control code.
+        raise InputError(msg("The path {path} holds a control code. In TOML, write it with /.", path=ascii(value)))
     return os.fspath(value) if isinstance(value, os.PathLike) else value or ""
 
 
@@ -104,17 +106,22 @@ class Settings(Strict):
         return -math.inf if low is None else low, math.inf if high is None else high
 
     def as_toml(self, complete: bool = False) -> str:
-        """A settings file with all that differs from the defaults or, if `complete`, with the defaults too."""
+        """A settings file with all that was stated or, if `complete`, with the defaults too."""
         import tomli_w
 
         values = {
             key: value
-            for key, value in self.model_dump(exclude_defaults=not complete).items()
+            for key, value in self.model_dump(exclude_unset=not complete).items()
             if value not in (None, "", ())
         }
         if self.limits:
             values["limits"] = ["open" if limit is None else limit for limit in self.limits]
         return tomli_w.dumps(values)
+
+    @field_validator("covers")
+    @classmethod
+    def _split_covers(cls, value: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(gauge for each in value for gauge in re.split(AND, each) if gauge)
 
     @field_validator("date", mode="before")
     @classmethod

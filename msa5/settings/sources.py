@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from msa5.errors import InputError
 from msa5.files import read_bytes
-from msa5.i18n import msg
+from msa5.i18n import Message, msg
 from msa5.settings.decoding import open_text
 from msa5.settings.model import HEADER_FIELDS, Settings
 from msa5.settings.rules import BUILT_IN, RuleSet, built_in_rules
@@ -37,9 +38,11 @@ class Sources:
     def around(cls, path: Path, options: Mapping[str, Any], root: Path | None = None) -> Sources:
         """The sources for a study file or, if `path` is a folder, for the folder as a whole."""
         path = path.absolute()
-        own = [] if path.is_dir() else [file for file in [path.with_suffix(".toml")] if file.is_file()]
+        own = [] if path.is_dir() else [file for file in [path.with_suffix(".toml")] if _exists(file, root)]
         folder = (path if path.is_dir() else path.parent).resolve()
-        shared = [file for each in (folder, *folder.parents) if (file := each / FOLDER_FILE).is_file()][:1]
+        shared = list(
+            islice((file for each in (folder, *folder.parents) if _exists(file := each / FOLDER_FILE, root)), 1)
+        )
         defaults = _read_settings(shared[0], root) if shared else {}
         for key in _ONE_STUDY_ONLY:
             if key in defaults:
@@ -65,6 +68,12 @@ class Sources:
 
     def settings(self, header_block: Mapping[str, Any] | None = None) -> Settings:
         return validated(Settings, {**self.defaults, **(header_block or {}), **self.stated})
+
+    def overridden(self, header_block: Mapping[str, Any]) -> list[Message]:
+        """The header fields in which the stated settings differ from the study's own header block."""
+        both = [key for key in HEADER_FIELDS if key in header_block and key in self.stated]
+        own, stated = (validated(Settings, {key: each[key] for key in both}) for each in (header_block, self.stated))
+        return [HEADER_FIELDS[key] for key in both if getattr(own, key) != getattr(stated, key)]
 
     def rules(self) -> RuleSet:
         name = self.settings().rules
@@ -116,6 +125,13 @@ def check_inside(path: Path, root: Path | None) -> None:
 
 def shown_name(path: Path, root: Path | None) -> str:
     return path.name if root else str(path)
+
+
+def _exists(file: Path, root: Path | None) -> bool:
+    """Notepad adds .txt to a name and Windows hides it. Passing over such a file could drop a customer's rules."""
+    if not file.is_file() and (misnamed := file.with_name(f"{file.name}.txt")).is_file():
+        raise InputError(msg("Rename {file} to {name}.", file=shown_name(misnamed, root), name=file.name))
+    return file.is_file()
 
 
 def _read(path: Path, root: Path | None, parse: Callable[[bytes], Parsed]) -> Parsed:

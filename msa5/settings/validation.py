@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import tomllib
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -25,9 +26,14 @@ Model = TypeVar("Model", bound=Strict)
 
 def parse_toml(content: bytes) -> dict[str, Any]:
     try:
-        return tomllib.loads(open_text(content, newline=None).read())
+        # As a float, the part number 4711.10 would become 4711.1.
+        return tomllib.loads(open_text(content, newline=None).read(), parse_float=Decimal)
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
-        problem = msg('This is not valid TOML: {cause}. Text needs quotes, as in accept = "OK".', cause=str(error))
+        problem = msg(
+            'This is not valid TOML: {cause}. Text needs quotes, as in accept = "OK"; '
+            "numbers need a decimal point, and paths forward slashes.",
+            cause=str(error),
+        )
         raise InputError(problem) from None
 
 

@@ -19,11 +19,15 @@ class Proportion:
 
 
 def proportion(count: int, total: int, confidence: float, if_empty: Undefined = Undefined.NO_RATINGS) -> Proportion:
-    """Clopper and Pearson (1934). At none or all, the one open tail takes all of alpha, as in Minitab."""
     count, total = int(count), int(total)
     if not total:
         return Proportion(0, 0, if_empty, Interval(if_empty, if_empty))
+    return Proportion(count, total, 100 * count / total, exact_interval(count, total, confidence))
+
+
+def exact_interval(count: float, total: float, confidence: float) -> Interval:
+    """Clopper and Pearson (1934), in percent. At none or all, the one open tail takes all of alpha, as in Minitab."""
     tail = (1 - confidence) / (2 if 0 < count < total else 1)
     low = beta_quantile(count, total - count + 1, tail) if count else 0.0
     high = beta_quantile(count + 1, total - count, 1 - tail) if count < total else 1.0
-    return Proportion(count, total, 100 * count / total, Interval(100 * low, 100 * high))
+    return Interval(100 * low, 100 * high)

@@ -14,7 +14,7 @@ from msa5.analysis import analyze
 from msa5.analysis.model import Verdict
 from msa5.analysis.results_table import Value, as_csv, figure_rows
 from msa5.errors import Msa5Error
-from msa5.i18n import Number, Text, msg
+from msa5.i18n import Message, Number, Text, msg
 from msa5.loader import Reader
 from msa5.report.document import Document
 from msa5.report.model import Block, Cell, Section, Table
@@ -22,6 +22,7 @@ from msa5.settings import Settings
 from msa5.settings.sources import Sources
 from msa5.version import __version__
 
+TITLE = msg("Software validation record")
 KNOWN_ANSWERS = Path(__file__).with_name("known_answers.toml")
 _LIBRARIES = ("numpy", "scipy", "statsmodels", "pandas", "python-calamine", "matplotlib", "weasyprint")
 
@@ -90,7 +91,7 @@ def record(checks: list[Check], settings: Settings) -> Document:
     )
     blocks: list[Block] = [note, *map(_table, checks)]
     return Document(
-        msg("Software validation record"),
+        TITLE,
         f"msa5 {__version__}",
         settings,
         fields,
@@ -115,4 +116,6 @@ def _table(check: Check) -> Table:
         return [name, answer.published, answer.computed or "", outcome]
 
     head = [msg("Figure"), msg("Expected"), msg("Computed"), msg("Outcome")]
-    return Table(check.title, [head], [row(answer) for answer in check.answers], [check.source], style="checks")
+    return Table(
+        Message(check.title), [head], [row(answer) for answer in check.answers], [check.source], style="checks"
+    )

@@ -85,7 +85,9 @@ def study(token: str) -> ResponseReturnValue:
         reader = Reader(_sources(form))
         result = _analysed(upload, reader, form)
         if wanted := form.get("download"):
-            return _download(result, wanted, Path(upload.name).stem)
+            return (
+                _settings_file(upload, form) if wanted == "toml" else _download(result, wanted, Path(upload.name).stem)
+            )
     except Msa5Error as problem:
         error = problem
         if not reader.sheets:
@@ -95,7 +97,8 @@ def study(token: str) -> ResponseReturnValue:
 
 def _take_extras(upload: Upload, form: Form) -> None:
     if rules := flask.request.files.get("rules_file"):
-        upload.rules, form["rules"] = parse_rules(rules.read(), Path(rules.filename or "").stem), _OWN_RULES
+        name = Path(rules.filename or "")
+        upload.rules, upload.rules_file, form["rules"] = parse_rules(rules.read(), name.stem), name.name, _OWN_RULES
     if logo := flask.request.files.get("logo_file"):
         upload.logo = clean_picture(logo.read())
 
@@ -124,16 +127,13 @@ def _cells_only(upload: Upload) -> Reader:
     return reader
 
 
+def _settings_file(upload: Upload, form: Form) -> flask.Response:
+    """Only what the form states. A copy of the header block or the folder's defaults would hide later changes."""
+    stated = stated_settings(form) | ({"rules": upload.rules_file} if form.get("rules") == _OWN_RULES else {})
+    return download(validated(Settings, stated).as_toml().encode(), f"{Path(upload.name).stem}.toml")
+
+
 def _download(result: Result, wanted: str, stem: str) -> flask.Response:
-    if wanted == "toml":
-        settings = result.study.settings
-        built_in = [name for name in BUILT_IN if built_in_rules(name) == result.study.rules]
-        portable = {
-            "logo": "",
-            "templates": "",
-            "rules": built_in[0] if built_in else f"{result.study.rules.name}.toml",
-        }
-        return download(settings.model_copy(update=portable).as_toml().encode(), f"{stem}.toml")
     suffix = ".xlsx" if wanted == "xlsx" else ".pdf"
     return download(report_bytes(result, suffix), f"{stem}-results.xlsx" if suffix == ".xlsx" else f"{stem}.pdf")
 

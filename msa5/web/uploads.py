@@ -27,6 +27,7 @@ class Upload:
     content: bytes
     settings: dict[str, Any] = field(default_factory=dict)
     rules: RuleSet | None = None
+    rules_file: str = ""
     logo: bytes | None = None
 
 

@@ -19,6 +19,7 @@ from msa5.study import Study
 _MOST_PARTS = 1000
 _MOST_LINES = 1200
 _DISPUTED_LINES = 300
+_SHEET_COLUMNS = 16_000
 _WRONG, _BLANK = "*", "·"
 
 
@@ -27,7 +28,7 @@ def section(study: Study) -> Section:
     columns, wrong = study.all_columns, study.is_wrong(study.all_columns)
     notes: list[Text] = [
         msg("* marks a wrong rating, · a blank.") if study.has_standard else msg("· marks a blank."),
-        msg("Code: + all accept, − all reject, × mixed.") if study.accept else msg("Code: = all agree, × mixed."),
+        _code_note(study),
     ]
     tags = _tags(study.appraisers)
     heads = [
@@ -89,6 +90,27 @@ def section(study: Study) -> Section:
         marked = set(np.flatnonzero(deviating[start : start + per_table, shown].any(axis=0)).tolist())
         blocks.append(Table("", [head], rows, text_columns=range(len(head)), style="data", marked=marked))
     return Section(msg("Data sheet"), blocks)
+
+
+def in_full(study: Study) -> Section:
+    """For a workbook, which has room for every part and every name."""
+    marks = np.array([*study.categories, ""], object)
+    values = [None if math.isnan(value) else value for value in study.reference_values.tolist()]
+    sides = (study.parts, marks[study.standard].tolist(), values, _codes(study))
+    names = [
+        f"{name}-{trial + 1}" for name, trials in zip(study.appraisers, study.trials, strict=True) for trial in trials
+    ]
+    blocks: list[Block] = [_code_note(study)]
+    for start in range(0, len(names), _SHEET_COLUMNS):
+        span = slice(start, start + _SHEET_COLUMNS)
+        head = [msg("Part"), msg("Standard"), msg("Reference value"), msg("Code"), *names[span]]
+        rows = list(zip(*sides, *marks[study.all_columns[span]].tolist(), strict=True))
+        blocks.append(Table("", [head], rows, text_columns=range(len(head))))
+    return Section(msg("Data sheet"), blocks)
+
+
+def _code_note(study: Study) -> Text:
+    return msg("Code: + all accept, − all reject, × mixed.") if study.accept else msg("Code: = all agree, × mixed.")
 
 
 def _tags(names: Sequence[str]) -> Sequence[str]:
