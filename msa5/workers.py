@@ -27,6 +27,15 @@ def worker_pool(size: int, start_method: str = "spawn") -> Iterator[ProcessPoolE
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def end_pools(kill: bool) -> None:
+    """Before the process exits. Python's own exit hook may write to a pipe that a pool is just closing."""
+    for worker in multiprocessing.active_children() if kill else ():
+        worker.kill()
+    for thread in threading.enumerate():
+        if type(thread).__module__ == ProcessPoolExecutor.__module__:
+            thread.join()
+
+
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()

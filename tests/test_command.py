@@ -153,3 +153,14 @@ def test_the_library_leaves_its_callers_process_alone(tmp_path):
 
 def test_the_chosen_language_holds_for_an_error_before_the_study_is_read(tmp_path):
     assert "kein Ordner" in run("review", tmp_path / "none", "--language", "de").stderr
+
+
+@pytest.mark.parametrize("kill", [False, True])
+def test_no_pool_is_still_closing_when_the_process_exits(kill):
+    script = (
+        "import threading, time; from msa5.workers import end_pools, worker_pool\n"
+        f"with worker_pool(1) as pool: pool.submit(int).result(); pool.submit(time.sleep, {100 if kill else 0.3})\n"
+        f"end_pools({kill}); print(sum(not thread.daemon for thread in threading.enumerate()))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (done.stdout.strip(), done.stderr) == ("1", "")

@@ -58,9 +58,8 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     status = _exit_status()
     sys.stderr.flush()
-    if status and (multiprocessing := sys.modules.get("multiprocessing")):
-        for worker in multiprocessing.active_children():  # Nobody waits for what they are still doing.
-            worker.kill()
+    if workers := sys.modules.get("msa5.workers"):
+        workers.end_pools(kill=bool(status))  # After a failure, nobody waits for what they are still doing.
     gc.freeze()  # Spares the last collection at exit.
     sys.exit(status)
 
