@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
+from msa5.startup import defer_scipy_stats
+
 
 def core_count() -> int:
     # Windows lets a pool have 61 workers at most.
@@ -39,6 +41,7 @@ def end_pools(kill: bool) -> None:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
+    defer_scipy_stats()
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

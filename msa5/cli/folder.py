@@ -14,6 +14,7 @@ import click
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
 from msa5.errors import Msa5Error
 from msa5.settings.model import OUTPUT_FIELDS
+from msa5.startup import defer_scipy_stats
 
 _SHARED = ("organization", "site", "customer", "prepared_by", "approved_by", *OUTPUT_FIELDS)
 gauges_option = click.option(
@@ -76,6 +77,7 @@ def ppap(
     from msa5.report.output import check_format, save
     from msa5.review.ppap import gather
 
+    defer_scipy_stats()
     target = output or Path(f"ppap-{re.sub(r'[^0-9A-Za-z.-]+', '_', part_number)[:80]}.pdf")
     check_format(target, [".pdf"])
     key = signing_key(sign)

@@ -1,13 +1,12 @@
-"""Analysing a study in a second process while this one reads it and loads the typesetter.
+"""Reading and analysing a study in a second process while this one loads the typesetter.
 
-Importing statsmodels takes as long as importing WeasyPrint and matplotlib, and each takes longer than
-the report itself.
+Importing statsmodels and the readers takes as long as importing WeasyPrint and matplotlib, and each takes longer
+than the report itself.
 """
 
 from __future__ import annotations
 
 import ctypes.util
-import importlib
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,13 +23,10 @@ def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: 
     on_linux = sys.platform == "linux"
     # Nothing that minds a fork has been loaded yet.
     with worker_pool(1, "fork" if on_linux else "spawn") as pool:
-        pool.submit(_load_statistics)
-        from msa5.analysis import analyze
-        from msa5.loader import load_study
+        result = pool.submit(_analysed, path, settings)
         from msa5.report.output import check_format, prepare
 
         suffix = check_format(output, signing=signing)
-        result = pool.submit(analyze, load_study(path, **settings))
         find_library = ctypes.util.find_library
         if on_linux:
             # WeasyPrint tries its libraries' Windows names first, and each search runs ldconfig, gcc and ld.
@@ -43,6 +39,8 @@ def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: 
         return result.result()
 
 
-def _load_statistics() -> None:
-    for module in ("statsmodels.stats.inter_rater", "msa5.analysis"):
-        importlib.import_module(module)
+def _analysed(path: Path, settings: Mapping[str, Any]) -> Result:
+    from msa5.analysis import analyze
+    from msa5.loader import load_study
+
+    return analyze(load_study(path, **settings))

@@ -13,6 +13,7 @@ from msa5.cli.overlap import analyze_for
 from msa5.files import make_folder
 from msa5.i18n import Language, msg
 from msa5.report.signing import SigningKey
+from msa5.startup import defer_scipy_stats
 
 _VERDICTS = ("marginal", "incomplete", "unacceptable")
 fail_on_option = click.option(
@@ -112,6 +113,7 @@ def analyze(study: Path, style: str, fail_on: str | None, **options: Any) -> int
     from msa5 import analysis, loader
     from msa5.analysis.results_table import Row, all_rows, as_csv, as_json
 
+    defer_scipy_stats()
     result = analysis.analyze(loader.load_study(study, **given(options)))
     if style == "text":
         from msa5.report.terminal import show_result

@@ -14,6 +14,7 @@ from msa5.files import make_folder, read_bytes, write_whole
 from msa5.i18n import Language, msg
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.validation import validated
+from msa5.startup import defer_scipy_stats
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -27,6 +28,7 @@ def kappa(rows: tuple[str, ...], style: str, **options: Any) -> None:
     from msa5.report.terminal import show
     from msa5.report.working import working
 
+    defer_scipy_stats()
     settings = validated(Settings, given(options))
     comparison = kappa_from_counts([re.split(r"\s*[,;]\s*|\s+", row.strip()) for row in rows], settings)
     if style == "text":
@@ -72,6 +74,7 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
     """Recompute a report or PPAP package from its attachments, and compare. Exits with 1 if it differs."""
     from msa5 import verification
 
+    defer_scipy_stats()
     language = Language(validated(Settings, given(options)).language)
     try:
         outcome = verification.verify(read_bytes(report))
@@ -102,6 +105,7 @@ def validate(output: Path | None, **options: Any) -> int:
     from msa5.report.output import check_format, save
     from msa5.report.terminal import as_text, show
 
+    defer_scipy_stats()
     suffix = output and check_format(output, [".pdf", ".html", ".txt"])
     settings = validated(Settings, given(options))
     language, checks = Language(settings.language), list(validation.run_checks())
