@@ -61,7 +61,55 @@ def test_a_summary_below_the_table_is_no_ratings(layout, labels):
     assert ratings_of(read(as_workbook({"Data": lines + summary}))) == truth(standards)
 
 
-@pytest.mark.parametrize("name", ["Wrong label", "Fehler A", "Fehler 1a", "5% void", "Red rabbit"])
+CLUTTER = [
+    [["Legend:"], ["OK", "good part"], ["NOK", "bad part"]],
+    [["Notes"], ["(1)", "Operator agrees on both trials"], ["(2)", "All operators agreed within themselves"]],
+    [["Measurement system", "OK"]],
+    [["Bad called good", 0, 1, 0, 2], ["Good called bad", 1, 0, 0, 0]],
+    [["Date", *["03.11.2026"] * 4], ["Initials", *["JM"] * 4]],
+    [["Rev", "Date", "Change", "Name"], [1, "01.02.2020", "First issue", "QA"], [2, "01.02.2022", "Kappa added", "QA"]],
+    [["A * B", 0, 1, "Total"], [0, 8, 1, 9], [1, 2, 29, 31], ["Total", 10, 30, 40]],
+    [["", "Ana", "Ben"], ["Effectiveness", 0.9, 1], ["Decision", "OK", "OK"]],
+]
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_a_form_with_all_its_clutter(seed):
+    rng = random.Random(seed)
+    labels = rng.choice(LABELS)
+    standards = [labels[part % len(labels)] for part in range(rng.choice([10, 30]))]
+    lines = [WIDE, *wide(standards), *([part] for part in range(31, rng.choice([31, 45])))]
+    for line, beside in zip(lines, rng.choice([[], CLUTTER[-2]]), strict=False):
+        lines[lines.index(line)] = [*line, "", *beside]
+    for block in rng.sample(CLUTTER, 4):
+        lines += [[], *block]
+    workings = [line for block in CLUTTER[-2:] for line in (*block, [])]
+    flags = [["Part", "Ana within", "Ben within", "All agree"], *([n, *rng.choices("YYN", k=3)] for n in range(1, 31))]
+    study = read(as_workbook({"Data": lines, "Report": workings, "Calculations": flags}))
+    assert (ratings_of(study), len(study.parts)) == (truth(standards), len(standards))
+
+
+def test_parts_added_below_a_summary():
+    lines = wide(["OK", "NOK"] * 6)
+    lines[10:10] = [[], ["Appraiser", "Effectiveness", "Miss rate"], ["Ana", 0.9, 0.02], ["Ben", 1, 0]]
+    assert len(read(text(WIDE, lines)).parts) == 12
+
+
+@pytest.mark.parametrize(("note", "more"), [([], ["Remarks"]), ([["Note: borderline parts"]], [])])
+def test_a_short_last_band_is_no_summary(note, more):
+    head, *lines = (list(line) for line in zip(WIDE, *wide(["OK", "NOK"] * 12), strict=True))
+    last = [[*head[:1], *head[21:], *more], *(line[:1] + line[21:] for line in lines)]
+    assert len(read(as_workbook({"Data": [*(line[:21] for line in (head, *lines)), [], *note, *last]})).parts) == 24
+
+
+def test_an_appraiser_with_an_odd_name_who_accepts_everything():
+    lines = [[*line[:3], "OK", "OK", line[-1]] for line in wide(["OK", "NOK"] * 5)]
+    assert read(text([heading.replace("Ben", "Miss Lee") for heading in WIDE], lines)).appraisers == ("Ana", "Miss Lee")
+
+
+@pytest.mark.parametrize(
+    "name", ["Porosity 5%", "7.1", "Wrong label", "Fehler A", "Fehler 1a", "5% void", "Red rabbit"]
+)
 def test_a_part_named_after_its_defect(name):
     lines = wide(["OK", "NOK"] * 5, [*range(1, 10), name])
     lines[-1][1] = ""
@@ -152,6 +200,10 @@ def test_the_standards_sheet_is_no_appraiser(name):
         ("X = i.O.; O = n.i.O.", "XO", ("X",)),
         ("- = pass; + = fail", "+-", ("-",)),
         ("+ = crack; - = no crack", "+-", ()),
+        ("+ defect found, - no defect", "+-", ()),
+        ("Riss vorhanden: +   kein Riss: -", "+-", ()),
+        ("+ = within tolerance, - = out of tolerance", "+-", ("+",)),
+        ("1 = pass; agree: 1 = yes", "10", ("1",)),
         ("0 = no crack; 1 = crack; score: 1 = pass", "10", ()),
     ],
 )

@@ -204,7 +204,7 @@ def test_nothing_in_the_folder_goes_unnoticed(tmp_path):
     path.write_text("Part,Appraiser\n")
     write(tmp_path / "typo.csv", FAILING, settings=about("G2", "2162-10-01"))
     (tmp_path / "binary.xlsb").write_bytes(b"PK\3\4")
-    (tmp_path / "gauges.csv").write_text("Gauge ID,Interval\nG1,yearly\n")
+    (tmp_path / "gauges.csv").write_text("Gauge ID,Interval\nG1,often\n")
     write(tmp_path / ".old" / "gauges.csv", [["G9"]], ["Gauge ID"])
     done = run("review", tmp_path, "--month", "2026-12", "-o", out)
     assert (done.returncode, "future: typo.csv" in done.stderr) == (1, True)
@@ -279,10 +279,19 @@ def test_page_one_shows_what_verdict_and_status_do_not(tmp_path):
             "Gauge ID,Interval\nG1,6 months\nG2,2 Jahre\nG3,",
             [("G1", "", "", 6), ("G2", "", "", 24), ("G3", "", "", None)],
         ),
+        (
+            "Part number:,4711\n\nPart/Process Number,Characteristic No.,Product characteristic,Tool No.,Gauge ID\n"
+            "10,1,Bore,T-9,G1\n\nPrepared by:,,,,Date:",
+            [("G1", "Bore", "4711", None)],
+        ),
+        (
+            'Gauge ID,Sampling interval,MSA interval\n"G1, G2",50,annually\nG3,5,-',
+            [("G1", "", "", 12), ("G2", "", "", 12), ("G3", "", "", None)],
+        ),
         ("ID,Gauge ID\n1,G1", [("G1", "", "", None)]),
         ("Part number:,4711\n\nGauge ID,Characteristic\nG1,Bore", [("G1", "Bore", "4711", None)]),
         (
-            "Part/Process number,Gauge ID,Product characteristic\n4711,G1,Bore\n,,Depth\n,G2,Thread",
+            "Part number,Gauge ID,Product characteristic\n4711,G1,Bore\n,,Depth\n,G2,Thread",
             [("G1", "Bore", "4711", None), ("G1", "Depth", "4711", None), ("G2", "Thread", "4711", None)],
         ),
     ],

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from msa5.errors import InputError
 from msa5.i18n import msg
 from msa5.loader.cells import BAD, EMPTY, GOOD, Sheet, distinct, refusal
 from msa5.loader.column_names import SETTING_OF, columns_named, named_columns
-from msa5.loader.rows import names_score, usual_labels
+from msa5.loader.rows import ENOUGH_ROWS, is_score, names_score, usual_labels
 from msa5.loader.table import Table
 from msa5.loader.tables import find_tables
 from msa5.loader.vocabulary import Role
@@ -32,6 +33,8 @@ def choose_tables(sheets: Sequence[Sheet], settings: Settings) -> list[Table]:
         # Beside a study, a table without parts is a summary.
         found = {sheet: [] if all(table.lacks_parts for table in tables) else tables for sheet, tables in found.items()}
     rated = [sheet for sheet in wanted if sheet in questions or any(_has_ratings(table) for table in found[sheet])]
+    if len(rated) > 1 and not settings.sheet:
+        rated = _without_workings(rated, found)
     pieces = [sheet for sheet in rated if _is_piece(found[sheet])]
     if not settings.sheet and not _belong_together([found[sheet] for sheet in rated]):
         visible = [sheet for sheet in rated if not sheet.hidden] or rated
@@ -75,6 +78,34 @@ def _wanted(sheets: Sequence[Sheet], settings: Settings) -> list[Sheet]:
         )
         raise InputError(problem, "sheet")
     return [sheet for sheet in sheets if name_key(sheet.name) in names]
+
+
+def _without_workings(sheets: list[Sheet], found: dict[Sheet, list[Table]]) -> list[Sheet]:
+    """Beside a study, a sheet of scores and cross-tabs is no second one, even if it has a table with headings."""
+    studies = [sheet for sheet in sheets if _has_line_of_labels(sheet)]
+
+    def headings(sheet: Sheet) -> set[str]:
+        return {table.block.headings[column].text for table in found[sheet] for column in table.ratings}
+
+    def is_workings(sheet: Sheet) -> bool:
+        texts = [sheet.name, *sheet.pool.texts(distinct(sheet.codes[:100, :50]))]
+        same_form = any(headings(sheet) and headings(sheet) == headings(study) for study in studies)
+        return sheet not in studies and not same_form and any(map(names_score, texts))
+
+    return [sheet for sheet in sheets if not (studies and is_workings(sheet))]
+
+
+def _has_line_of_labels(sheet: Sheet) -> bool:
+    """Whether some column or row has eight cells in a line that could be ratings: no scores, and some recur."""
+    codes = sheet.codes[:500, :200]
+    labels = (codes != EMPTY) & (sheet.pool.ask(is_score, codes) == 0)
+    for cells, flags in ((codes, labels), (codes.T, labels.T)):
+        if len(cells) >= ENOUGH_ROWS:
+            lines = np.sort(sliding_window_view(cells, ENOUGH_ROWS, axis=0), axis=-1)
+            recurring = np.count_nonzero(np.diff(lines, axis=-1), axis=-1) < 5
+            if (recurring & sliding_window_view(flags, ENOUGH_ROWS, axis=0).all(axis=-1)).any():
+                return True
+    return False
 
 
 def _has_ratings(table: Table) -> bool:
@@ -124,7 +155,7 @@ def _check_unread(sheets: list[Sheet], table: Table, per_appraiser: bool) -> Non
         # A sheet of workings has flags that look like ratings too, under headings such as "Agree".
         plain = not any(names_score(text) and not text.endswith("?") for text in top)
         dense = rated.sum() >= 10 and rated.sum() > 0.4 * np.count_nonzero(labels)
-        only_ratings = dense and (plain or rated[0].sum() > 1)
+        only_ratings = dense and (plain or (rated[0].sum() > 1 and _has_line_of_labels(sheet)))
         if only_ratings or (per_appraiser and np.isin(labels, (GOOD, BAD)).sum() >= max(len(table.rows), 10)):
             problem = msg(
                 "This sheet holds ratings, but no header such as the other sheets have. "

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-
-import numpy as np
 
 from msa5.i18n import msg
 from msa5.loader.cells import refusal
@@ -17,6 +17,7 @@ from msa5.loader.rows import Body
 from msa5.loader.vocabulary import Role, field_name
 from msa5.settings import Settings
 
+_MOST_GAPS = 30
 _SEPARATES_STUDIES = ("gauge_id", "gauge_name", "characteristic")
 
 
@@ -104,10 +105,31 @@ class _Assignment:
         # With one rating per row, an empty column of appraisers is lost data: it would pool them all into one.
         kept = self._with(Role.RATING, Role.APPRAISER) if self._with(Role.RATING) else []
         self.free = {column for column in self.free if len(content.cells(column)) or column in kept}
-        last_full = max((column for column in self.headings if content.filled(column) > 0.5), default=0)
-        for gap in np.flatnonzero(np.diff(self.block.sheet.columns[last_full:]) > 1)[:1]:
-            apart = [column for column in self._with(None, Role.APPRAISER, Role.RATING) if column > last_full + gap]
-            self.free -= {c for c in apart if self.headings[c].trial is None and content.filled(c) < 0.2}
+        positions = self.block.sheet.columns
+        gaps = [column for column in self.headings if column and positions[column] - positions[column - 1] > 1]
+        for gap in gaps[:_MOST_GAPS]:
+            self.free -= set(self._beside(gap))
+
+    def _beside(self, gap: int) -> Iterator[int]:
+        """The columns beyond an empty one that belong to a legend, cross-tab or summary."""
+        content = self.content
+        loose = self._with(None, Role.RATING, Role.WEAK_RATING, Role.APPRAISER, Role.WEAK_APPRAISER)
+        rated = [c for c in loose if c < gap and content.filled(c) > 0.5 and content.distinct(c) <= MAX_GRADES]
+        if not rated:
+            return
+        labels, series = content.labels(rated), Counter(self.headings[column].appraiser for column in loose)
+        has_scores = any(
+            content.scores(column, labels) > 0.15 or ":" in self.headings[column].text
+            for column in (*loose, *self._with(Role.OTHER))
+            if column >= gap
+        )
+        for column in (column for column in loose if column >= gap):
+            heading, filled, fit = self.headings[column], content.filled(column), content.fit(column, labels)
+            numbered = bool(heading.appraiser) and heading.trial is not None and series[heading.appraiser] > 1
+            is_named = heading.names_trial or heading.names_appraiser or (numbered and (filled > 0.2 or not has_scores))
+            is_clean = content.scores(column, labels) < 0.04 and filled > (0.5 if fit > 0.9 else 0.8)
+            if not (is_named and (fit > 0.7 or not has_scores)) and (not is_clean if has_scores else filled < 0.2):
+                yield column
 
     def _find_standard(self) -> None:
         """A column headed "Reference" may hold decisions or measurements, and so may "Reference value"."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from msa5.loader.cells import BAD, EMPTY, GOOD, Codes
 from msa5.loader.locate import Block
-from msa5.loader.rows import Body, usual_labels
+from msa5.loader.rows import Body, is_score, usual_labels
 from msa5.settings.values import parse_number
 
 MAX_GRADES = 20
@@ -27,6 +27,10 @@ class Content:
         self.body, self.part = Body(block, part), part
         self._block, self._codes, self._pool = block, block.sheet.codes, block.sheet.pool
         self.rows = np.intersect1d(self.body.sample, self.body.plain, assume_unique=True)
+        # A form may number more rows than were used. The last thousand are enough to look at.
+        used = np.flatnonzero(np.count_nonzero(self._codes[self.rows[-1000:]], axis=1) > 1)
+        if len(used):
+            self.rows = self.rows[: max(len(self.rows) - 1000, 0) + used[-1] + 1]
         self._cells: dict[int, Codes] = {}
 
     def cells(self, column: int) -> Codes:
@@ -63,6 +67,12 @@ class Content:
 
     def says_good_or_bad(self, column: int) -> float:
         return self.fit(column, np.array([GOOD, BAD], np.int32))
+
+    def scores(self, column: int, labels: Codes) -> float:
+        """The share of the column's cells that are counts, shares and the like, and not among the labels."""
+        cells = self.cells(column)
+        scored = (self._pool.ask(is_score, cells) == 1) & ~np.isin(self._pool.labels(cells), labels)
+        return float(scored.mean()) if len(cells) else 0.0
 
     def agreement(self, column: int, other: int) -> float:
         labels = self._pool.labels(self._block.sheet.pick(self.rows, [column, other]))

@@ -34,6 +34,8 @@ class Heading:
 def read_heading(text: str) -> Heading:
     if not text or len(text) > 200:
         return Heading(text, Role.OTHER if text else None)
+    if text.startswith("= "):  # "= Ref" flags a match.
+        return Heading(text, Role.OTHER)
     plain = _BRACKETS.sub(" ", text).strip()
     plain = _ORDINAL.sub("", plain)
     if re.search(r"[(（]\d+[)）]", text) or not plain:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from msa5.loader.vocabulary import meaning
+from msa5.loader.vocabulary import meaning, word_key, words
 from msa5.settings.values import label_key, name_key
 
 _WORD = r"[^\W\d][^\s=:,;/|()\d]*"
@@ -38,13 +38,20 @@ def good_by_legend(lines: Sequence[Line], labels: Sequence[str]) -> set[int]:
     # In "1 = crack; score: 1 = pass", the words that we know may explain another column.
     otherwise = {index for index, _, sense, equated in found if sense is None and equated}
     if any(index in otherwise for index, _, _ in entries):
-        return {0, 1}
+        return set()
     return {index if sense else 1 - index for index, sense, _ in entries}
 
 
 def explains(lines: Sequence[Line], labels: Sequence[str]) -> bool:
     """Whether the legend gives one of the labels a meaning of its own, as in "+ = crack"."""
-    return any(equated for line in lines for label in labels for _, equated in _senses(line, label))
+    if any(equated for line in lines for label in labels for _, equated in _senses(line, label)):
+        return True
+    # Without an equals sign, it takes an entry for each label: "+ crack, - no crack" or "crack: +, no crack: -".
+    entries = [
+        rf"(?<![^\s|(]){mark}(?::? |\|)[^\W\d]{{2}}|\w:[ |]?{mark}(?![^\s|,;)])" for mark in map(re.escape, labels)
+    ]
+    above = "|".join(cell[:200] for line in lines if line.is_above for cell in line.cells)
+    return all(re.search(entry, above) for entry in entries)
 
 
 def _senses(line: Line, label: str) -> Iterator[tuple[bool | None, bool]]:
@@ -55,6 +62,9 @@ def _senses(line: Line, label: str) -> Iterator[tuple[bool | None, bool]]:
                 yield sense, False
     text = name_key("|".join(cell for cell in line.cells if len(cell) < 200)).translate(_QUOTES)
     text = re.sub(r"\|?\s*=\s*\|?", "=", text.replace("表示", "="))
+    # What follows "Agree:" explains a column of flags.
+    captions = (caption for caption in re.finditer(r"([^\W\d]+) ?:", text) if word_key(caption[1]) in words().flags)
+    text = text[: next((caption.start() for caption in captions), len(text))]
     token = rf"(?<![\w.+-]){re.escape(name_key(label))}(?!\w|[.,]\d)"
     # "0 = not OK": the words run to the next label.
     for sign, phrase in re.findall(rf"{token}(=|\s*[:–-]\s*)({_WORD}(?: {_WORD}(?![^\s=]*=))*)", text):

@@ -13,6 +13,7 @@ from msa5.loader.cells import BAD, GOOD, Sheet, distinct
 from msa5.loader.headings import Heading, read_as_name, read_heading
 from msa5.loader.vocabulary import Role, field_name, word_key, words
 from msa5.settings import Settings
+from msa5.stats.counting import Flags
 
 MAX_COLUMNS = 3000
 _SEARCHED_ROWS = 60
@@ -59,7 +60,7 @@ def unheaded_blocks(sheet: Sheet, settings: Settings) -> Iterator[Block]:
     columns = range(min(sheet.codes.shape[1], MAX_COLUMNS))
     for row in range(min(len(sheet.codes) - 1, _SEARCHED_ROWS)):
         headings = [read_heading(sheet.text(row, column)) for column in columns]
-        if any(heading.text.endswith(":") for heading in headings):
+        if any(heading.text.endswith(":") for heading in headings) or _recurs(sheet, row).sum() > 2:
             continue
         numbered = Counter(
             heading.appraiser for heading in headings if heading.trial is not None and not heading.text.isdigit()
@@ -106,7 +107,7 @@ def _anchors(sheet: Sheet, settings: Settings) -> dict[int, list[int]]:
         beside = np.convolve(recurring, [1, 1, 0, 1, 1])[2:-2] > 0
         found[:, column] &= ~(np.isin(cells, weak) & beside)
     for row in np.flatnonzero((found & np.isin(codes, weak)).any(axis=1))[:_SEARCHED_ROWS]:
-        rated = ~found[row] & np.isin(sheet.pool.labels(codes[row]), (GOOD, BAD))
+        rated = ~found[row] & (_recurs(sheet, row)[:MAX_COLUMNS] | np.isin(sheet.pool.labels(codes[row]), (GOOD, BAD)))
         found[row] &= ~np.isin(codes[row], weak) | (rated.sum() < 3)
     anchors: dict[int, list[int]] = {}
     for row, column in zip(*np.nonzero(found), strict=True):
@@ -116,6 +117,13 @@ def _anchors(sheet: Sheet, settings: Settings) -> dict[int, list[int]]:
         for row, columns in anchors.items()
         if row + 1 < len(codes) and np.count_nonzero(codes[max(row - 1, 0) : row + 2]) > 3
     }
+
+
+def _recurs(sheet: Sheet, row: int) -> Flags:
+    """The row's words that stand in the rows around it too, as ratings and flags do, and headings do not."""
+    cells, around = sheet.codes[row], sheet.codes[max(row - 3, 0) : row + 4]
+    recurring: Flags = ((around == cells).sum(axis=0) > 3) & (sheet.pool.ask(_is_wordy, cells) == 1)
+    return recurring
 
 
 def _is_wordy(text: str) -> int:

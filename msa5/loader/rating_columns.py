@@ -12,7 +12,7 @@ from msa5.i18n import msg
 from msa5.loader.cells import Codes
 from msa5.loader.column_names import ROLE_NAMES, column_name, question, which_of
 from msa5.loader.content import Content
-from msa5.loader.headings import Heading, read_as_name
+from msa5.loader.headings import Heading, read_as_name, read_heading
 from msa5.loader.locate import Block
 from msa5.loader.vocabulary import Role, is_mark, meaning
 from msa5.settings import Settings
@@ -72,8 +72,17 @@ class RatingColumns:
             if others and self.headings[column].role is Role.OTHER:
                 named = read_as_name(self.headings[column].text)
                 is_name = named.trial is not None and named.appraiser and not self._is_about_another(named, others)
-                if is_name and self._follows(column, others)[0]:
+                if is_name and (self._follows(column, others)[0] or self._accepts_all(column, named, others)):
                     self.headings[column] = named
+
+    def _accepts_all(self, column: int, named: Heading, others: list[int]) -> bool:
+        """So does a flag in a perfect study, but its heading has no word that could be a name."""
+        unknown = any(len(word) > 2 and not read_heading(word).role for word in named.appraiser.split())
+        return (
+            unknown
+            and self.content.distinct(column) == 1
+            and self.content.fit(column, self.content.labels(others)) == 1
+        )
 
     def _is_about_another(self, named: Heading, others: list[int]) -> bool:
         """As "Ana correct 1" is about Ana."""

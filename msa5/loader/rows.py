@@ -56,6 +56,14 @@ def names_score(text: str) -> bool:
     return read_heading(text).role is Role.OTHER or shape(text) in (Shape.STARTS_LIKE_FOOTER, Shape.FOOTER)
 
 
+def is_score(text: str) -> int:
+    """A count, a share, a date, a sentence or a word such as "Total". A grade has one digit."""
+    number = parse_number(text)
+    if number is not None:
+        return abs(number) > 9 or number % 1 != 0
+    return bool(re.search(r"%|\d[./-]\d+[./-]\d", text)) or text.count(" ") > 3 or shape(text) >= Shape.FOOTER
+
+
 class Body:
     """All arrays have one item per row."""
 
@@ -70,7 +78,7 @@ class Body:
         self.has_id: Flags = ids != EMPTY
         self.ids: Codes = ids
         self.shapes = pool.ask(shape, ids) if part is not None else np.minimum(pool.ask(shape, ids), Shape.WORDS)
-        early = self.shapes[self.has_id][:20]
+        early = self.shapes[self.has_id][:10]
         self.numbered = part is not None and bool((early < Shape.WORDS).sum() * 2 > len(early))
         self.odd_id: Flags = (self.shapes >= Shape.WORDS) & self.numbered
         # A rating such as "Average" may stand first in a row too, but then in many rows.

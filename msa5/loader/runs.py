@@ -1,7 +1,8 @@
-"""Which rows under a header hold ratings, and which are scores, cross-tabs or signatures.
+"""Which rows under a header hold ratings, and which are scores, cross-tabs, notes or signatures.
 
-Empty rows and footers cut the body into runs. The first run is data whatever it holds, so that a mistyped rating is
-refused and not skipped. A later run is data if it looks like the first, or goes on where the first stopped.
+Empty rows and rows without an ordinary id cut the body into runs. The first run is data whatever it holds, so that a
+mistyped rating is refused and not skipped. A later run is data if it is long, or if most of its rows could be parts.
+Such rows may bring new labels, since parts are often sorted by defect.
 """
 
 from __future__ import annotations
@@ -9,14 +10,14 @@ from __future__ import annotations
 import numpy as np
 
 from msa5.i18n import msg
-from msa5.loader.cells import EMPTY, Index, distinct, refusal
-from msa5.loader.rows import ENOUGH_ROWS, Body, Shape, names_score, shape, usual_labels
+from msa5.loader.cells import EMPTY, Codes, Index, distinct, refusal
+from msa5.loader.rows import ENOUGH_ROWS, Body, Shape, is_score, names_score, usual_labels
 from msa5.loader.vocabulary import Role
 from msa5.settings.values import parse_number
 from msa5.stats.counting import Flags
 
 _MOST_TEXTS = 50_000
-_MOST_HEADINGS = 200
+_MOST_HEADERS = 200
 
 
 def data_rows(body: Body, ratings: list[int], single: dict[Role, int]) -> Index:
@@ -25,136 +26,138 @@ def data_rows(body: Body, ratings: list[int], single: dict[Role, int]) -> Index:
         return body.plain
     if body.has_id.all() and not (body.after_gap | body.footer | body.odd_id).any():  # A clean export is one run.
         return body.rows
-    return body.rows[_Runs(body, values, single).kept()]
+    rows = _Rows(body, values, single)
+    numbered = rows.in_data_runs()
+    return body.rows[numbered | rows.named_parts(numbered)]
 
 
 def _is_word(text: str) -> int:
     return bool(text) and parse_number(text) is None
 
 
-def _is_score(text: str) -> int:
-    """A count or a share. A grade has one digit."""
-    number = parse_number(text)
-    return "%" in text if number is None else abs(number) > 9 or number % 1 != 0
+def _is_share(text: str) -> int:
+    number = None if text.isalnum() else parse_number(text.rstrip("% "))
+    return number is not None and ("%" in text or number % 1 != 0)
 
 
-def _is_fraction(text: str) -> int:
-    return not text.isalnum() and ("%" in text or (parse_number(text) or 0) % 1 != 0)
-
-
-class _Runs:
-    """`values` are the rating columns and then the standard's, if any. All arrays have one item per row."""
+class _Rows:
+    """Each row beside the first rows of the table. `values` are the rating columns, then the standard's, if any."""
 
     def __init__(self, body: Body, values: list[int], single: dict[Role, int]) -> None:
-        self.body, self.pool, self.single = body, body.sheet.pool, single
-        self.sample = body.sample - body.rows[0]
-        self.cells = body.cells[:, values]
-        self.filled = self.cells != EMPTY
-        self.is_word = self.pool.ask(_is_word, self.cells) == 1
-        usual = np.isin(self.pool.labels(self.cells), usual_labels(body.sheet, body.sample, values))
+        self.body, self.values, self.single, pool = body, values, single, body.sheet.pool
+        cells = body.cells[:, values]
+        filled, labels = cells != EMPTY, usual_labels(body.sheet, body.sample, values)
+        fitting, is_word = np.isin(pool.labels(cells), labels) & filled, pool.ask(_is_word, cells) == 1
+        counts = filled.sum(axis=1)
+        self.rated: Flags = counts > 0
+        sample = body.sample - body.rows[0]
+        self.first = first = sample[self.rated[sample]]
 
-        self.ordinary: Flags = ~body.odd_id & (body.shapes <= Shape.WORDS) & ~body.repeats_header
-        fractions = self.pool.ask(_is_fraction, body.ids) == 1
-        self.ordinary &= ~fractions | fractions[self.sample].any()
-        heads = self._other_headers(usual)
-        self.zone = np.cumsum(body.after_gap | heads | body.repeats_header)
-        self.under_other_header: Flags = self._in_zone(heads) > 0
-
-        continuing = self._continuing(usual) & ~heads
-        labels = self.pool.labels(self.cells)
-        self.fitting = (usual | np.isin(labels, distinct(labels[continuing]))) & self.filled
-        self.fit, self.unfit = self.fitting.sum(axis=1), (~self.fitting & self.filled).sum(axis=1)
-        self.known = self.stray = np.zeros(len(self.cells), bool)
-        if Role.APPRAISER in single:
-            names = body.cells[:, single[Role.APPRAISER]]
-            self.known = np.isin(names, distinct(names[self.sample])) & (names != EMPTY)
-            self.stray = ~self.known & (names != EMPTY)
+        self.full: Flags = self.rated & (counts >= 0.6 * (np.median(counts[first]) if len(first) else 0))
+        self.fits: Flags = self.rated & (fitting == filled).all(axis=1)
+        self.half_fits: Flags = fitting.sum(axis=1) * 2 > counts
+        self.two_labels: Flags = ((cells == cells[:, :1]) | (cells == cells[:, -1:]) | ~filled).all(axis=1)
         # Scores and counts are numbers, so they can pass for the ratings 0 and 1, but not for words.
-        self.in_words: Flags = (self.fitting & self.is_word).any(axis=1)
-        self.certain: Flags = (self.unfit == 0) & (self.fit > 0) & (self.known | self.in_words)
+        self.in_words: Flags = (fitting & is_word).any(axis=1)
+        unlike = (pool.ask(is_score, cells) == 1) | (~is_word & bool(is_word[first].sum() * 2 > counts[first].sum()))
+        self.scored: Flags = (filled & ~fitting & unlike).any(axis=1)
+        self.has_standards = Role.STANDARD in single and bool(filled[first, -1].all())
+        self.lacks_standard: Flags = ~filled[:, -1] & self.has_standards
 
-    def kept(self) -> Flags:
-        body, fit, unfit = self.body, self.fit, self.unfit
-        outside = self._in_other_table()
-        outside |= self._footers(outside)
-        good = self.certain | (fit > 2 * unfit) | (body.has_id & (self.known | self.in_words))
-        bad = ~good & ((unfit > 0) | self.stray)
+        self.known_id = self._among_first(body.ids)
+        self.id_is_label: Flags = np.isin(pool.labels(body.ids), labels) & (body.shapes >= Shape.WORDS) & ~self.known_id
+        keys = [body.cells[:, single[role]] for role in (Role.APPRAISER, Role.TRIAL) if role in single]
+        self.known_key = self._among_first(keys[0]) if keys else np.zeros(len(cells), bool)
+        # In "Ana, 0.93, 0.02, OK" the score stands in the parts' column.
+        shares = pool.ask(_is_share, body.ids) == 1
+        if not shares[first].any() and keys:
+            self.scored |= shares & (self.lacks_standard | (not self.has_standards))
+        self.lacks_key: Flags = np.zeros(len(cells), bool)
+        for key in keys:
+            self.lacks_key |= (key == EMPTY) & (key[first] != EMPTY).all()
 
-        starts = body.after_gap | outside | np.roll(outside, 1)
-        run = np.cumsum(starts) - starts[0]
-        good_rows, bad_rows = np.bincount(run, good & ~outside), np.bincount(run, bad & ~outside)
-        before_footer = np.bincount(run, np.cumsum(outside) > 0) == 0
-        # Parts that nobody rated still count, unless they follow the footer.
-        is_data = (good_rows > np.where(before_footer, 1, 4) * bad_rows) | ((bad_rows == 0) & before_footer)
-        is_data[run[self.sample[:1]]] = True
-        is_data |= np.bincount(run, good & ~outside & body.has_id) >= ENOUGH_ROWS
-        in_run = is_data[run] & (
-            body.has_id | self.known | (good & (unfit == 0)) | (run == 0) & self.is_word.any(axis=1) & (fit > 0)
+    def _among_first(self, codes: Codes) -> Flags:
+        among: Flags = np.isin(codes, distinct(codes[self.first])) & (codes != EMPTY)
+        return among
+
+    def in_data_runs(self) -> Flags:
+        """The rows with an ordinary id, or none, that belong to the table."""
+        body = self.body
+        # A remark such as "Note: borderline" may lead a part's row, and "Total" a row of sums.
+        complete = self.full & ~(self.scored | self.lacks_standard | self.lacks_key)
+        identified = body.has_id | self.known_key
+        led_as_footer = body.labelled & ~(
+            identified & ((self.half_fits & ~self.scored) | (complete & self.has_standards))
         )
-        kept: Flags = ~outside & (in_run | (self.certain & body.has_id & (fit == self.cells.shape[1])))
+        breaks = body.odd_id | (body.shapes > Shape.WORDS) | body.repeats_header | self.id_is_label
+        breaks |= led_as_footer & (self.rated | ~body.has_id)
+        run = np.cumsum(body.after_gap | breaks | np.roll(breaks, 1))
+
+        def in_run(rows: Flags) -> Index:
+            return np.bincount(run[rows & ~breaks], minlength=run[-1] + 1)[run]
+
+        # Below P1 to P50, the numbers 0 and 1 start a legend or a cross-tab.
+        is_new = (
+            body.has_id
+            & ~self.known_id
+            & (body.shapes >= body.shapes[self.first].min(where=body.has_id[self.first], initial=Shape.WORDS))
+        )
+        could_be_part = (self.fits & ~self.scored & ((is_new & body.numbered) | self.known_key)) | (
+            complete & (self.fits | (is_new & (body.numbered | self.has_standards)) | self.known_key)
+        )
+        is_long = in_run(self.rated & body.has_id & (body.numbered | self.known_id)) >= ENOUGH_ROWS
+        is_data = (
+            is_long | (in_run(could_be_part & identified) * 2 > in_run(self.rated & identified))
+        ) & ~self._under_other_header()
+        # Parts that nobody rated still count, unless they follow a footer.
+        is_data |= (in_run(self.rated) == 0) & (np.cumsum(breaks) == 0) & (self.known_key | (is_new & body.numbered))
+        is_data |= np.isin(run, run[body.sample[:1] - body.rows[0]])
+
+        # A row without an id has lost it, or shares the one above, or holds totals.
+        shares_ids = not body.has_id[self.first].all()
+        goes_on = np.flip(np.maximum.accumulate(np.flip(is_data & body.has_id & self.rated & ~breaks)))
+        needs_no_id = (
+            (self.fits & (self.full | shares_ids)) | self.known_key | (self.in_words & self.half_fits & goes_on)
+        )
+        alone = is_new & complete & self.fits & body.numbered & (self.in_words | self.has_standards)
+        kept: Flags = ~breaks & ((is_data & (body.has_id | needs_no_id)) | (alone & (in_run(self.scored) < 3)))
         return kept
 
-    def _in_zone(self, rows: Flags) -> Index:
-        """For each row, how many of these rows lie between the same two gaps or headers."""
-        return np.bincount(self.zone[rows], minlength=self.zone[-1] + 1)[self.zone]
-
-    def _other_headers(self, usual: Flags) -> Flags:
-        """Rows such as "Appraiser, Effectiveness, Miss rate", which head a summary or a cross-tab."""
+    def _under_other_header(self) -> Flags:
+        """Below "Part, A agrees, B agrees", the same parts come again with flags instead of ratings."""
         body = self.body
-        found: Flags = (self.is_word & ~usual).any(axis=1) & (~body.has_id | (body.shapes >= Shape.WORDS))
-        found[self.sample] = False
-        header = body.sheet.codes[body.block.top : body.block.body.start]
-        for row in np.flatnonzero(found)[:_MOST_HEADINGS]:
-            cells = body.cells[row, list(body.block.headings)]
-            texts = {text for text in self.pool.texts(np.unique(cells)) if _is_word(text)}
-            new = texts & set(self.pool.texts(np.setdiff1d(cells, header)))
-            found[row] = len(texts) > 1 and any(map(names_score, new)) and not any(":" in text for text in texts)
-        found[np.flatnonzero(found)[_MOST_HEADINGS:]] = False
-        return found
+        headers = np.flatnonzero(body.repeats_header)[:_MOST_HEADERS]
+        other = np.zeros(len(body.rows) + 1, bool)
+        for number, row in enumerate(headers, 1):
+            texts = list(filter(None, body.sheet.pool.texts(body.cells[row, self.values])))
+            is_same = np.isin(body.cells[row], body.sheet.codes[body.block.top : body.block.body.start]).all()
+            other[number] = not is_same and sum(map(names_score, texts)) * 2 > len(texts)
+        return other[np.cumsum(body.repeats_header)]
 
-    def _continuing(self, usual: Flags) -> Flags:
-        """Further parts, or the same parts again. They may bring new labels: parts are often sorted by defect."""
-        body, counts = self.body, self.filled.sum(axis=1)
-        rated = (
-            self.ordinary & (counts > 0) & (counts >= 0.6 * np.median(counts[self.sample] if len(self.sample) else 0))
+    def named_parts(self, numbered: Flags) -> Flags:
+        """Rows such as "Red rabbit" or "Wrong label", which only their cells can show to be parts and not footers."""
+        body = self.body
+        named = (body.odd_id | (body.shapes > Shape.WORDS)) & (body.shapes < Shape.CAPTION) & ~body.repeats_header
+        new_class = self.two_labels & (np.cumsum(numbered) > 0)  # Above the first part, it is a row of units.
+        named &= self.full & (self.half_fits | new_class) & ~(self.scored | self.lacks_key | self.id_is_label)
+        rows = np.arange(len(named))
+        last_gap, last_score = (
+            np.maximum.accumulate(rows * each) for each in (body.after_gap, self.scored & ~numbered)
         )
-        scored = ((self.pool.ask(_is_score, self.cells) == 1) & ~usual).any(axis=1)
-        scored |= body.labelled & ((self.pool.ask(shape, self.cells) > Shape.WORDS) & ~usual).any(axis=1)
-        is_new = body.has_id & ~np.isin(body.ids, distinct(body.ids[self.sample]))
-        again = (self._in_zone(rated & body.has_id) >= ENOUGH_ROWS) & ~self.under_other_header
-        further = is_new & ~scored & (self._in_zone(rated & scored) * 2 < self._in_zone(rated))
-        continuing: Flags = rated & (further | (again & ~(scored & (body.footer | ~body.has_id))))
-        return continuing
+        named &= self.in_words | (last_score < last_gap) | (last_score == 0)  # Below a score, digits are scores too.
+        with_standard = named & self.has_standards & ~self.lacks_standard
+        is_inside = np.flip(np.cumsum(np.flip(numbered & self.rated))) > 0
+        words = named & self.fits & self.in_words & (~self.lacks_standard | is_inside)
+        digits = named & self.fits & self.known_key
 
-    def _in_other_table(self) -> Flags:
-        alike = self.ordinary & (self.unfit == 0) & (self.fit > 0)
-        other: Flags = self.under_other_header & (self._in_zone(alike) * 2 < self._in_zone(self.filled.any(axis=1)))
-        return other
-
-    def _footers(self, decided: Flags) -> Flags:
-        """A row whose id or first cell is out of line is a footer, unless its ratings show it to be a part."""
-        body, width = self.body, self.cells.shape[1]
-        rated = (self.unfit == 0) & (self.fit * 2 > width)
-        has_standard = Role.STANDARD in self.single and self.filled[self.sample, -1].all()
-        with_standard = rated & self.fitting[:, -1] & has_standard
         starts_like, is_like = (body.shapes == each for each in (Shape.STARTS_LIKE_FOOTER, Shape.FOOTER))
-        doubtful = (starts_like & ~self.in_words & (with_standard | self.certain)) | (
-            is_like & self.in_words & with_standard
-        )
-        for row in body.rows[doubtful & ~decided][:1]:
+        doubtful = (starts_like & ~self.in_words & (with_standard | digits)) | (is_like & with_standard & self.in_words)
+        for row in body.rows[doubtful & self.fits][:1]:
             problem = msg(
                 "This row could be a part or a score. If it is a part, end its name with a number; "
                 "if not, end it with a colon."
             )
             raise refusal(problem, [body.sheet.place(row, self.single[Role.PART])])
-
-        footer: Flags = (body.shapes > Shape.WORDS) & ~(
-            starts_like & self.certain & (with_standard | (not has_standard))
-        )
-        footer |= body.repeats_header & ~self.certain
-        footer |= body.odd_id & ~self.certain & ~with_standard & (self.fit < width)
-        # A remark such as "Porosity 5%" may lead a row that has an ordinary id and nothing but ratings.
-        remarked = rated & body.has_id & ~self.stray & (with_standard | (body.numbered & ~body.odd_id))
-        certain = self.certain & (self.known | ~body.odd_id)
-        footer |= body.labelled & (body.shapes <= Shape.WORDS) & ~certain & ~remarked
-        return footer
+        plain = (body.shapes == Shape.WORDS) & (with_standard | digits | (named & self.fits & is_inside))
+        parts: Flags = plain | (words & ~is_like)
+        return parts

@@ -22,7 +22,7 @@ from msa5.settings import Settings
 
 def find_tables(sheet: Sheet, settings: Settings) -> list[Table]:
     """Upright tables if there are any, and else transposed ones."""
-    if min(sheet.codes.shape) < 2:
+    if min(sheet.codes.shape) < 2 or (not settings.rating_columns and _holds_only_flags(sheet)):
         return []
     second_best: list[Table] = []
     questions: list[InputError] = []
@@ -44,6 +44,15 @@ def find_tables(sheet: Sheet, settings: Settings) -> list[Table]:
     if questions:
         raise questions[0]
     return second_best
+
+
+def _holds_only_flags(sheet: Sheet) -> bool:
+    """A sheet of workings headed "Part, A agrees, B agrees". Its cells would pass for ratings."""
+    filled = np.count_nonzero(sheet.codes[:60], axis=1)
+    texts = filter(None, sheet.pool.texts(sheet.codes[filled.argmax(), :200]))
+    first, *others = [read_heading(text) for text in texts] or [read_heading("")]
+    is_helper = [heading.role is Role.OTHER and not heading.text.endswith("?") for heading in others]
+    return first.role in (Role.PART, Role.WEAK_PART) and len(others) > 1 and all(is_helper)
 
 
 def _in_bands(finder: Callable[[Sheet, Settings], list[Table]], sheet: Sheet, settings: Settings) -> list[Table]:

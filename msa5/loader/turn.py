@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from msa5.loader.cells import Index, Sheet
+from msa5.loader.cells import Sheet
 from msa5.loader.locate import MAX_COLUMNS
 from msa5.loader.rows import names_score
 
@@ -22,26 +22,30 @@ def turned(sheet: Sheet) -> Iterator[Sheet]:
     filled = np.count_nonzero(sheet.codes, axis=1)
     top = int((filled >= 0.7 * filled.max()).argmax())
     after_gaps = top + 1 + np.flatnonzero(np.diff(sheet.rows[top:]) > 1)
-    for start, end in pairwise([top, *_further_bands(sheet, top, after_gaps), len(filled)]):
-        for row in after_gaps[(after_gaps > start) & (after_gaps < end)]:
-            if filled[row:end].max() * 2 < filled[start] and _starts_summary(sheet, row, 2):
-                end = row
-                break
+    for start, end in pairwise([top, *_further_bands(sheet, top), len(filled)]):
+        gaps = after_gaps[(after_gaps > start) & (after_gaps < end)].tolist()
+        stop = next((row for row in gaps if _is_summary(sheet, range(start, row), range(row, end))), end)
         codes = np.zeros_like(sheet.codes)
-        codes[start:end] = sheet.codes[start:end]
+        codes[start:stop] = sheet.codes[start:stop]
         yield replace(sheet, codes=codes).transposed()
 
 
-def _further_bands(sheet: Sheet, top: int, rows: Index) -> list[int]:
+def _further_bands(sheet: Sheet, top: int) -> list[int]:
     """The rows that start like the header, and go on with other parts."""
     header, corner = sheet.codes[top], sheet.codes[top].nonzero()[0][0]
-    alike = rows[sheet.codes[rows, corner] == header[corner]].tolist()
-    return [
-        row
-        for row in (alike if len(alike) < _MOST_BANDS else [])
-        if len(np.intersect1d(sheet.codes[row], header)) < 5 and not _starts_summary(sheet, row, 1)
-    ]
+    alike = (top + 1 + np.flatnonzero(sheet.codes[top + 1 :, corner] == header[corner])).tolist()
+    bands = []
+    for row in alike if len(alike) < _MOST_BANDS else []:
+        ids = sheet.pool.texts(np.setdiff1d(sheet.codes[row], header)[:50])
+        if len(np.intersect1d(sheet.codes[row], header)) < 6 and sum(map(names_score, ids)) * 2 <= len(ids) > 0:
+            bands.append(row)
+    return bands
 
 
-def _starts_summary(sheet: Sheet, row: int, height: int) -> bool:
-    return any(map(names_score, sheet.pool.texts(sheet.codes[row : row + height, :20].ravel())))
+def _is_summary(sheet: Sheet, table: range, rest: range) -> bool:
+    """Narrow, with words such as "Total", and not made of the table's labels."""
+    above, below = sheet.codes[table], sheet.codes[rest]
+    if len(above) < 2 or np.count_nonzero(below, axis=1).max() * 2 >= np.count_nonzero(above[0]):
+        return False
+    alike = np.isin(below[below != 0], above[1:, above.shape[1] // 2 :]).mean()
+    return bool(alike < 0.5) and any(map(names_score, sheet.pool.texts(below[:2, :20].ravel())))

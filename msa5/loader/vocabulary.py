@@ -42,6 +42,7 @@ class Vocabulary:
     affixes: set[str] = field(default_factory=set)
     helper: set[str] = field(default_factory=set)
     footer: set[str] = field(default_factory=set)
+    flags: set[str] = field(default_factory=set)
     examples: set[str] = field(default_factory=set)
     standard_sheets: set[str] = field(default_factory=set)
     cover_sheets: set[str] = field(default_factory=set)

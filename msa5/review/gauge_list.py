@@ -18,16 +18,26 @@ from msa5.review.folder import is_gauge_list, shown
 from msa5.review.summary import Summary
 from msa5.settings import Settings
 from msa5.settings.sources import check_inside
-from msa5.settings.values import parse_number
+from msa5.settings.values import AND, parse_number
 
-_COLUMNS = ("gauge_id", "gauge_name", "characteristic", "part_number", "interval_months")
-# Control plans word these headings freely, as in "MSA interval (months)" or "Product characteristic".
-_LOOSE_HEADINGS = {
-    "characteristic": r"(?!.*(class|klasse|special|besonder)).*(characteristic|merkmal)",
-    "part_number": r"(part|teil|sach|artikel).*(number|nummer|no|nr)$",
-    "interval_months": r"(?!.*[ck]alib).*(interval|turnus)",
+_NUMBER = "(id|no|nr|number|nummer)"
+# Control plans word their headings freely. For each field, the patterns of their word keys, best first;
+# "" stands for the labels that a study's header block knows.
+_HEADINGS = {
+    "gauge_id": [
+        f"(gauge|gage|prufmittel|messmittel|lehren){_NUMBER}",
+        f"(ident|inventar|asset){_NUMBER}$",
+        "",
+    ],
+    "gauge_name": ["", ".*measurementtechnique"],
+    "characteristic": ["", f"(?!.*(class|klasse|special|besonder|{_NUMBER}$)).*(characteristic|merkmal)"],
+    "part_number": ["", f"(?!.*pro[cz]ess)(part|teil|sach|artikel).*{_NUMBER}$"],
+    "interval_months": ["msa.*(interval|turnus)", "", "(?!.*([ck]al|sampl|stich)).*(interval|turnus)"],
 }
-_MONTHS_PER = {"day|tag": 12 / 365, "week|woch": 12 / 52, "year|jahr": 12, "": 1}
+_TEXTS = ("gauge_id", "gauge_name", "characteristic", "part_number")
+_NONE = ("-", "–", "n/a")
+_YEARLY = ("annual", "annually", "yearly", "jährlich")
+_MONTHS_PER = {"day|tag": 1 / 30, "week|woch": 12 / 52, r"year|jahr|^[yj]r?\b": 12, "": 1}
 _MOST_MONTHS = 60  # More, without a unit, are likely to be days.
 
 
@@ -88,20 +98,32 @@ def _read(path: Path, root: Path | None, found: GaugeLists) -> None:
 
 
 def _header(sheet: Sheet) -> tuple[int, dict[str, int]] | None:
-    for row in range(min(len(sheet.codes), 30)):
-        texts = sheet.pool.texts(sheet.codes[row, :200])
-        names, keys = list(map(field_name, texts)), list(map(word_key, texts))
-        columns = {name: names.index(name) for name in _COLUMNS if name in names}
-        for name, pattern in _LOOSE_HEADINGS.items():
-            for column in (column for column, key in enumerate(keys) if re.match(pattern, key)):
-                columns.setdefault(name, column)
-        if "gauge_id" not in columns and "id" in keys:
-            columns["gauge_id"] = keys.index("id")
-        if "gauge_id" not in columns and "gauge_name" in columns:
-            columns["gauge_id"] = columns.pop("gauge_name")
-        if "gauge_id" in columns and not texts[columns["gauge_id"]].endswith(":"):
-            return row, columns
-    return None
+    """Of the first rows that name a gauge column, the one that names most of the others."""
+    found = [
+        (row, columns) for row in range(min(len(sheet.codes), 30)) if "gauge_id" in (columns := _columns(sheet, row))
+    ]
+    return max(found, key=lambda each: len(each[1]), default=None)
+
+
+def _columns(sheet: Sheet, row: int) -> dict[str, int]:
+    texts = ["" if text.endswith(":") else text for text in sheet.pool.texts(sheet.codes[row, :200])]
+    keys = [word_key(text.replace("#", "no")) for text in texts]
+    columns: dict[str, int] = {}
+    for name, patterns in _HEADINGS.items():
+        for pattern in patterns:
+            for column, key in enumerate(keys):
+                if re.match(pattern, key) if pattern else field_name(texts[column]) == name:
+                    columns.setdefault(name, column)
+    # AIAG's control plan has "Characteristics" above "No., Product, Process".
+    if "product" in keys and "process" in keys:
+        columns.setdefault("characteristic", keys.index("product"))
+    if "id" in keys and (columns or len(list(filter(None, keys))) == 1):
+        first = sheet.pool.texts(sheet.codes[row + 1 : row + 3, keys.index("id")])
+        if first != ["1", "2"] or "gauge_name" not in columns:  # Else it only counts the rows.
+            columns.setdefault("gauge_id", keys.index("id"))
+    if "gauge_id" not in columns and "gauge_name" in columns:
+        columns["gauge_id"] = columns.pop("gauge_name")
+    return columns
 
 
 def _gauges(sheet: Sheet, header: int, columns: dict[str, int], errors: list[InputError]) -> Iterator[ListedGauge]:
@@ -109,27 +131,36 @@ def _gauges(sheet: Sheet, header: int, columns: dict[str, int], errors: list[Inp
     above = read_header_block([replace(sheet, codes=sheet.codes[:header])], []).settings
     last = ListedGauge("", part_number=above.get("part_number", ""))
     for row in range(header + 1, len(sheet.codes)):
-        values = {name: id_text(text) for name, column in columns.items() if (text := sheet.text(row, column))}
-        if not ("gauge_id" in values or (last.gauge_id and "characteristic" in values)):
+        cells = {name: id_text(sheet.text(row, column)) for name, column in columns.items()}
+        values = {name: text for name, text in cells.items() if text and text.lower() not in _NONE}
+        if ":" in cells["gauge_id"] or cells["gauge_id"] == sheet.text(header, columns["gauge_id"]):
+            continue  # A signature, or the header again
+        if gauge := values.get("gauge_id") or values.get("gauge_name"):
+            last = ListedGauge(gauge, part_number=last.part_number)
+        elif cells["gauge_id"] or not (last.gauge_id and values.keys() & {"characteristic", "part_number"}):
             continue
-        if "gauge_id" in values:
-            last = ListedGauge("", part_number=last.part_number)
-        if interval := values.pop("interval_months", ""):
+        if interval := values.get("interval_months"):
             column = columns["interval_months"]
             last = replace(last, interval_months=_months(interval, sheet.text(header, column)))
             if not last.interval_months:
                 problem = msg('The interval {text:q} is unclear. Write it like "12 months".', text=interval)
                 errors.append(refusal(problem, [sheet.place(row, column)]))
-        texts = {name: values.get(name, getattr(last, name)) for name in _COLUMNS[:-1]}
-        yield (last := ListedGauge(**texts, interval_months=last.interval_months))
+        last = ListedGauge(
+            **{name: values.get(name, getattr(last, name)) for name in _TEXTS}, interval_months=last.interval_months
+        )
+        # Only ids are divided: "Plug gauge, large" is one name.
+        ids = re.split(f"[,;] ?|{AND}", last.gauge_id)
+        for gauge in ids if all(re.fullmatch(r"\S*\d\S*", each) for each in ids) else [last.gauge_id]:
+            yield replace(last, gauge_id=gauge)
 
 
 def _months(text: str, heading: str) -> int | None:
     """The unit may stand in the cell or in the heading."""
-    written = re.fullmatch(r"([\d.,]+) ?((?:mo|m\b|day|tag|week|woch|year|jahr)\w*\.?)?", text.lower())
+    text = "1 year" if text.lower() in _YEARLY else text.lower()
+    written = re.fullmatch(r"([\d.,]+) ?((?:mo|m\b|day|tag|week|woch|y|j)\w*\.?)?", text)
     if not written:
         return None
     unit = written[2] or heading.lower()
     factor = next(factor for words, factor in _MONTHS_PER.items() if re.search(words, unit))
     months = int((parse_number(written[1]) or 0) * factor + 0.1)
-    return months if 0 < months <= (600 if re.search("mon|year|jahr", unit) else _MOST_MONTHS) else None
+    return months if 0 < months <= (600 if factor != 1 or "mon" in unit else _MOST_MONTHS) else None
