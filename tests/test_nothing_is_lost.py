@@ -215,3 +215,52 @@ def test_labels_in_two_languages_and_the_forms_own_revision():
     top = [["Rev.", "C"], ["Datum / Date:", "03.11.2026"], ["Revision:", "F"], []]
     settings = read(as_workbook({"Data": [*top, WIDE, *wide(["OK", "NOK"] * 5)]})).settings
     assert (str(settings.date), settings.revision) == ("2026-11-03", "F")
+
+
+def broken_up(rng):
+    """A study with blanks and typos, cut by gaps, captions and totals at any row. Gives the file and its ratings."""
+    labels, parts = rng.choice(LABELS), rng.randint(8, 30)
+    standards = sorted(rng.choices(labels, k=parts), key=lambda label: rng.random() * rng.choice([0, 1]))
+    prefix = rng.choice(["", "P"])
+    ids = [f"{prefix}{part}" for part in range(1, parts + 1)]
+    blank = rng.choice([0, 0.1, 0.5])
+
+    def rating(standard):
+        return "" if rng.random() < blank else "Xy" if rng.random() < 0.003 else rng.choice([standard] * 9 + [*labels])
+
+    given = {
+        (part, name, trial): rating(standard)
+        for name in NAMES
+        for trial in (1, 2)
+        for part, standard in zip(ids, standards, strict=True)
+    }
+    true = dict(zip(ids, standards, strict=True))
+    head, lines = rng.choice(
+        [
+            (WIDE, [[p, *(given[p, name, trial] for name in NAMES for trial in (1, 2)), true[p]] for p in ids]),
+            (STACKED, [[*key, value, true[key[0]]] for key, value in given.items()]),
+            (
+                ["Appraiser", "Part", "Trial 1", "Trial 2", "Standard"],
+                [[name, p, given[p, name, 1], given[p, name, 2], true[p]] for name in NAMES for p in ids],
+            ),
+        ]
+    )
+    width = len(head) - rng.choice([0, 0, 1])
+    head, lines = head[:width], [line[:width] for line in lines]
+    for _ in range(rng.randint(1, 3)):
+        at = rng.choice([rng.randint(4, len(lines)), len(lines) - rng.randint(1, 3)])
+        lines[at:at] = rng.choice([[[]], [head], [["Bad parts"]], [["Total", "", "", 25]], [[], ["Page 2"], head]])
+    return text(head, lines), {key for key, value in given.items() if value}
+
+
+def test_no_rating_vanishes_however_the_table_is_cut():
+    lost, were_read = [], 0
+    for seed in range(400):
+        content, given = broken_up(random.Random(seed))
+        try:
+            found = ratings_of(read(content)).keys()
+        except msa5.InputError:
+            continue
+        were_read += 1
+        lost += [(seed, sorted(given - found))] if given - found else []
+    assert (lost, were_read > 250) == ([], True)

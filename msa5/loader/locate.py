@@ -37,9 +37,16 @@ def header_rows(sheet: Sheet, settings: Settings) -> dict[int, list[int]]:
     """Each row that may be a header, and the columns in which it names the part."""
     anchors = _anchors(sheet, settings)
     rows: list[int] = []
-    for row in anchors:
-        if not rows or not (row < _band_end(sheet, rows[-1], anchors[rows[-1]][0]) or _repeats(sheet, rows[-1], row)):
-            rows.append(row)
+    certain: list[int] = []  # The last header that says "Part", and not just "N", which may be a rating
+    for row, columns in anchors.items():
+        earlier = {*rows[-1:], *certain}
+        if rows and (
+            row < _band_end(sheet, rows[-1], anchors[rows[-1]][0])
+            or any(_repeats(sheet, each, row) for each in earlier)
+        ):
+            continue
+        rows.append(row)
+        certain = [row] if read_heading(sheet.text(row, columns[0])).role is Role.PART else certain
     return {row: anchors[row] for row in rows}
 
 
@@ -105,6 +112,8 @@ def _anchors(sheet: Sheet, settings: Settings) -> dict[int, list[int]]:
         texts, inverse, counts = np.unique(cells, return_inverse=True, return_counts=True)
         recurring = ((counts > 2) & (sheet.pool.ask(_is_wordy, texts) == 1))[inverse]
         beside = np.convolve(recurring, [1, 1, 0, 1, 1])[2:-2] > 0
+        rows = np.flatnonzero(np.isin(cells, weak))
+        beside[rows[1:]] |= np.isin(np.diff(rows), (2, 3, 4)).any()  # No two headers stand so close.
         found[:, column] &= ~(np.isin(cells, weak) & beside)
     for row in np.flatnonzero((found & np.isin(codes, weak)).any(axis=1))[:_SEARCHED_ROWS]:
         rated = ~found[row] & (_recurs(sheet, row)[:MAX_COLUMNS] | np.isin(sheet.pool.labels(codes[row]), (GOOD, BAD)))
@@ -136,7 +145,7 @@ def _repeats(sheet: Sheet, header: int, row: int) -> bool:
         return False
     above = [read_heading(text) for text in sheet.pool.texts(sheet.codes[row - 1, :MAX_COLUMNS]) if text]
     same_above = header > 0 and (sheet.codes[header - 1] == sheet.codes[row - 1]).all()
-    captioned = len(above) == 1 or any(
+    captioned = (len(above) == 1 and word_key(above[0].appraiser.partition(" ")[0]) not in words().footer) or any(
         each.names_appraiser or each.names_trial or each.role in _CORNERS for each in above
     )
     return bool(same_above or not captioned)
@@ -170,7 +179,8 @@ def _band_end(sheet: Sheet, row: int, anchor: int) -> int:
         recurs = (below == cells).any(axis=0) & filled
         shared = (above[-1] == 0) | (above[-1] == np.roll(above[-1], 1))
         is_data = recurs.sum() * 2 > filled.sum() and (shared & filled).sum() * 3 < filled.sum()
-        if (corner and not corner.startswith(("(", "["))) or is_data:
+        is_caption = filled.sum() == 1 and filled[:anchor].any()  # "Bad parts", left of the part column
+        if (corner and not corner.startswith(("(", "["))) or is_data or is_caption:
             break
         end += 1
     return end

@@ -51,7 +51,8 @@ class _Rows:
         counts = filled.sum(axis=1)
         self.rated: Flags = counts > 0
         sample = body.sample - body.rows[0]
-        self.first = first = sample[self.rated[sample]]
+        sample = sample[self.rated[sample]]
+        self.first = first = sample[np.cumsum(body.after_gap)[sample] == np.cumsum(body.after_gap)[sample[:1]].sum()]
 
         self.full: Flags = self.rated & (counts >= 0.6 * (np.median(counts[first]) if len(first) else 0))
         self.fits: Flags = self.rated & (fitting == filled).all(axis=1)
@@ -67,6 +68,7 @@ class _Rows:
         self.known_id = self._among_first(body.ids)
         self.id_is_label: Flags = np.isin(pool.labels(body.ids), labels) & (body.shapes >= Shape.WORDS) & ~self.known_id
         keys = [body.cells[:, single[role]] for role in (Role.APPRAISER, Role.TRIAL) if role in single]
+        self.has_keys = bool(keys)
         self.known_key = self._among_first(keys[0]) if keys else np.zeros(len(cells), bool)
         # In "Ana, 0.93, 0.02, OK" the score stands in the parts' column.
         shares = pool.ask(_is_share, body.ids) == 1
@@ -102,9 +104,14 @@ class _Rows:
             & ~self.known_id
             & (body.shapes >= body.shapes[self.first].min(where=body.has_id[self.first], initial=Shape.WORDS))
         )
-        could_be_part = (self.fits & ~self.scored & ((is_new & body.numbered) | self.known_key)) | (
-            complete & (self.fits | (is_new & (body.numbered | self.has_standards)) | self.known_key)
+        has_standard = self.has_standards & ~self.lacks_standard
+        further = (
+            is_new & (self.half_fits | self.full | has_standard)
+            if body.numbered
+            else is_new & complete & self.has_standards
         )
+        again = self.known_key | (self.known_id & self.has_keys & ~self.lacks_key)
+        could_be_part = self.rated & ~self.scored & ((further & ~self.lacks_key) | again | (complete & self.fits))
         is_long = in_run(self.rated & body.has_id & (body.numbered | self.known_id)) >= ENOUGH_ROWS
         is_data = (
             is_long | (in_run(could_be_part & identified) * 2 > in_run(self.rated & identified))
