@@ -145,7 +145,11 @@ def _repeats(sheet: Sheet, header: int, row: int) -> bool:
         return False
     above = [read_heading(text) for text in sheet.pool.texts(sheet.codes[row - 1, :MAX_COLUMNS]) if text]
     same_above = header > 0 and (sheet.codes[header - 1] == sheet.codes[row - 1]).all()
-    captioned = (len(above) == 1 and word_key(above[0].appraiser.partition(" ")[0]) not in words().footer) or any(
+    headings = map(read_heading, sheet.pool.texts(sheet.codes[row, :MAX_COLUMNS]))
+    names_several = len({each.appraiser for each in headings if each.trial is not None}) > 1
+    # A lone text may be an appraiser's name, unless it is "Page 2" or the header has the names already.
+    is_name = len(above) == 1 and word_key(above[0].appraiser.partition(" ")[0]) not in words().footer
+    captioned = (is_name and not names_several) or any(
         each.names_appraiser or each.names_trial or each.role in _CORNERS for each in above
     )
     return bool(same_above or not captioned)

@@ -85,9 +85,9 @@ class _Rows:
     def in_data_runs(self) -> Flags:
         """The rows with an ordinary id, or none, that belong to the table."""
         body = self.body
-        # A remark such as "Note: borderline" may lead a part's row, and "Total" a row of sums.
         complete = self.full & ~(self.scored | self.lacks_standard | self.lacks_key)
         identified = body.has_id | self.known_key
+        # A remark such as "Note: borderline" may lead a part's row, and "Total" a row of sums.
         led_as_footer = body.labelled & ~(
             identified & ((self.half_fits & ~self.scored) | (complete & self.has_standards))
         )

@@ -118,6 +118,7 @@ def _is_turned(table: Table) -> bool:
     sheet, body = table.sheet, np.array(table.block.body, np.intp)
     rated = np.count_nonzero(sheet.pick(body, table.ratings), axis=1) * 2 > len(table.ratings)
     ids = [read_heading(text) for text in sheet.pool.texts(sheet.codes[body[rated], table.single[Role.PART]])]
+    ids = [heading for heading in ids if heading.role is not Role.PART]  # The header, printed again
     if any(heading.names_trial or heading.names_appraiser for heading in table.ratings.values()):
         return False
     if ids and all(heading.names_trial or heading.role for heading in ids):
