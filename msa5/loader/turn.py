@@ -13,6 +13,7 @@ from msa5.loader.locate import MAX_COLUMNS
 from msa5.loader.rows import names_score
 
 _MOST_BANDS = 10
+_MOST_GAPS = 60
 
 
 def turned(sheet: Sheet) -> Iterator[Sheet]:
@@ -23,7 +24,7 @@ def turned(sheet: Sheet) -> Iterator[Sheet]:
     top = int((filled >= 0.7 * filled.max()).argmax())
     after_gaps = top + 1 + np.flatnonzero(np.diff(sheet.rows[top:]) > 1)
     for start, end in pairwise([top, *_further_bands(sheet, top), len(filled)]):
-        gaps = after_gaps[(after_gaps > start) & (after_gaps < end)].tolist()
+        gaps = after_gaps[(after_gaps > start) & (after_gaps < end)][-_MOST_GAPS:].tolist()
         stop = next((row for row in gaps if _is_summary(sheet, range(start, row), range(row, end))), end)
         codes = np.zeros_like(sheet.codes)
         codes[start:stop] = sheet.codes[start:stop]
