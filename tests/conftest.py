@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from plants import write_plant
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -14,6 +15,11 @@ def program(*names):
     if not found:
         (pytest.fail if os.environ.get("MSA5_ALL_TESTS") else pytest.skip)(f"{names[0]} is not installed")
     return found
+
+
+@pytest.fixture
+def plant(tmp_path):
+    return write_plant(tmp_path / "plant")
 
 
 @pytest.fixture(scope="session")

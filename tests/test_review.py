@@ -1,51 +1,18 @@
-"""The monthly review and the PPAP package."""
+"""The monthly review of a folder."""
 
 import csv
 import datetime as dt
-import os
 import re
 import subprocess
-import sys
 import time
 
 import openpyxl
 import pytest
-from helpers import COMMAND, analysed, pages, reader, rows, run, write
+from helpers import COMMAND, pages, reader, rows, run, write
+from plants import END, FAILING, about
 
 import msa5
-from msa5.i18n import ENGLISH
-from msa5.review import batch
-from msa5.review.gauge_list import ListedGauge, read_gauge_lists
 from msa5.review.monthly import review_csv, review_pdf, run_review, write_review
-from msa5.review.ppap import gather
-from msa5.review.standing import standings
-from msa5.review.summary import Summary
-from msa5.verification import verify
-
-FAILING = rows(changes={(part, "B", 1): "OK" for part in range(1, 9)})
-END = dt.date(2026, 12, 31)
-
-
-def about(gauge, date=None, part="4711", more=""):
-    return f'gauge_id = "{gauge}"\ncharacteristic = "Bore"\npart_number = "{part}"\n{more}\n' + (
-        f"date = {date}" if date else ""
-    )
-
-
-@pytest.fixture
-def plant(tmp_path):
-    folder = tmp_path / "plant"
-    write(folder / "2025" / "g1.csv", settings=about("G1", "2025-06-01"))
-    write(folder / "2026" / "g1.csv", FAILING, settings=about("G1", "2026-12-05"))
-    write(folder / "2027" / "g1.csv", settings=about("G1", "2027-01-05", part="other"))
-    write(folder / "g2.csv", settings=about("G2", "2026-01-31", more='covers = ["G3"]'))
-    write(folder / "g4 ü#.csv", settings=about("G4"))
-    write(folder / "g5_old.csv", settings=about("G5", "2025-01-01"))
-    write(folder / "g5_new.csv", [[1, "A", 1, "OK", "OK"], [1, "A", 1, "OK", "OK"]], settings=about("G5", "2026-02-01"))
-    (folder / "~$g1.xlsx").write_bytes(b"lock")
-    (folder / "Gauge list.csv").write_text("Gauge no.;Characteristic;Part number\nG1;Bore;4711\nG6;Thread;4711\n")
-    msa5.write_report(analysed(folder / "g2.csv"), folder / "results.xlsx")
-    return folder
 
 
 def listed(out):
@@ -136,67 +103,6 @@ def test_killed_half_way_it_leaves_whole_files_and_resumes(tmp_path):
     assert not list(out.rglob("*.tmp"))
 
 
-class Lethal(dict):
-    """Ends the worker that receives it, as a crash in a library would."""
-
-    def __reduce__(self):
-        return os._exit, (1,)
-
-
-def test_a_file_that_kills_its_worker_does_not_stop_the_others(tmp_path):
-    jobs = [batch.Job(write(tmp_path / f"{name}.csv"), name, Lethal() if name == "b" else {}) for name in "abc"]
-    outcomes = batch.run_jobs(jobs, lambda *_: None)
-    assert [outcome.summary.verdict for outcome in outcomes] == ["acceptable", None, "acceptable"]
-    assert "ended the process" in outcomes[1].error
-
-
-def study(date, verdict="acceptable", **more):
-    return Summary(**{"file": f"{date}{verdict}", "gauge_id": "G", "date": date, "verdict": verdict, **more})
-
-
-@pytest.mark.parametrize(
-    ("date", "months", "due", "status"),
-    [
-        ("2025-12-30", 12, "2026-12-30", "overdue"),
-        ("2025-12-31", 12, "2026-12-31", "due"),
-        ("2026-01-31", 12, "2027-01-31", "due"),
-        ("2026-02-01", 12, "2027-02-01", "current"),
-        ("2026-08-31", 6, "2027-02-28", "current"),
-    ],
-)
-def test_due_dates(date, months, due, status):
-    (found,) = standings([study(date, interval_months=months)], [], END)
-    assert (str(found.due), found.status) == (due, status)
-
-
-def test_of_two_studies_on_one_day_the_worse_counts():
-    assert standings([study("2026-05-05", "unacceptable"), study("2026-05-05")], [], END)[0].verdict == "unacceptable"
-
-
-def test_a_study_of_one_characteristic_does_not_cover_another():
-    gauges = [ListedGauge("g", characteristic=name) for name in ("Bore", "Depth")]
-    found = standings([study("2026-05-05", characteristic="bore")], gauges, END)
-    assert [(each.characteristic, each.status) for each in found] == [("bore", "current"), ("Depth", "never_studied")]
-
-
-def test_a_pass_on_one_part_does_not_hide_a_failure_on_another():
-    failed, passed = study("2026-05-05", "unacceptable", part_number="P1"), study("2026-06-06", part_number="P2")
-    assert [(each.inspected, each.verdict) for each in standings([passed, failed], [], END)] == [
-        ("(P1)", "unacceptable"),
-        ("", "acceptable"),
-    ]
-    repeated = study("2026-06-01", part_number="p1")
-    assert [each.verdict for each in standings([passed, failed, repeated], [], END)] == ["acceptable"]
-
-
-@pytest.mark.parametrize(
-    ("own", "in_list", "due"), [(6, 36, "2026-07-01"), (None, 36, "2029-01-01"), (24, 3, "2026-04-01")]
-)
-def test_the_shorter_stated_interval_holds(own, in_list, due):
-    (found,) = standings([study("2026-01-01", interval_months=own)], [ListedGauge("G", interval_months=in_list)], END)
-    assert str(found.due) == due
-
-
 def test_nothing_in_the_folder_goes_unnoticed(tmp_path):
     path, out = write(tmp_path / "s.csv", settings=about("G1", "2026-10-01")), tmp_path / "out"
     assert run("review", tmp_path, "--month", "2026-12", "-o", out).returncode == 0
@@ -268,151 +174,3 @@ def test_page_one_shows_what_verdict_and_status_do_not(tmp_path):
     ):
         assert expected in text
     assert re.search(r"By Bosch[^:]*: G1\.", text)
-
-
-@pytest.mark.parametrize(
-    ("text", "gauges"),
-    [
-        ("Prüfmittel-Nr.;Prüfintervall (Monate)\nG1;6", [("G1", "", "", 6)]),
-        ("Gauge ID,MSA interval (days),Calibration interval\nG1,365,3", [("G1", "", "", 12)]),
-        (
-            "Gauge ID,Interval\nG1,6 months\nG2,2 Jahre\nG3,",
-            [("G1", "", "", 6), ("G2", "", "", 24), ("G3", "", "", None)],
-        ),
-        (
-            "Part number:,4711\n\nPart/Process Number,Characteristic No.,Product characteristic,Tool No.,Gauge ID\n"
-            "10,1,Bore,T-9,G1\n\nPrepared by:,,,,Date:",
-            [("G1", "Bore", "4711", None)],
-        ),
-        (
-            'Gauge ID,Sampling interval,MSA interval\n"G1, G2",50,annually\nG3,5,-',
-            [("G1", "", "", 12), ("G2", "", "", 12), ("G3", "", "", None)],
-        ),
-        ("ID,Gauge ID\n1,G1", [("G1", "", "", None)]),
-        ("Part number:,4711\n\nGauge ID,Characteristic\nG1,Bore", [("G1", "Bore", "4711", None)]),
-        (
-            "Part number,Gauge ID,Product characteristic\n4711,G1,Bore\n,,Depth\n,G2,Thread",
-            [("G1", "Bore", "4711", None), ("G1", "Depth", "4711", None), ("G2", "Thread", "4711", None)],
-        ),
-    ],
-)
-def test_gauge_lists_as_control_plans_word_them(tmp_path, text, gauges):
-    (path := tmp_path / "gauges.csv").write_text(text, encoding="utf-8")
-    found = read_gauge_lists(tmp_path, [path], None, ENGLISH)
-    assert [(g.gauge_id, g.characteristic, g.part_number, g.interval_months) for g in found.gauges] == gauges
-    assert found.unreadable == []
-
-
-def test_an_interval_that_may_be_days_is_not_taken_for_months(tmp_path):
-    (path := tmp_path / "gauges.csv").write_text("Gauge ID,Interval\nG1,365\nG2,6\n")
-    found = read_gauge_lists(tmp_path, [path], None, ENGLISH)
-    assert [gauge.interval_months for gauge in found.gauges] == [None, 6]
-    assert "line 2, column B" in found.unreadable[0].reason
-
-
-def test_the_lists_interval_holds_for_a_study_that_names_no_characteristic():
-    study = Summary(file="s", gauge_id="G1", date=dt.date(2026, 3, 10), verdict="acceptable")
-    (found,) = standings([study], [ListedGauge("G1", characteristic="Bore", interval_months=6)], END)
-    assert (str(found.due), found.status) == ("2026-09-10", "overdue")
-
-
-def days_ago(days):
-    return dt.date.today() - dt.timedelta(days)
-
-
-@pytest.mark.parametrize(
-    "other",
-    [
-        about("G1", days_ago(5), "4712, 4711"),
-        f'gauge_id = "G1"\ndate = {days_ago(5)}',
-        about("G1", days_ago(5), more="acept = 1"),
-        about("G1", days_ago(-400)),
-        about("G7", days_ago(5), ""),
-    ],
-    ids=["several parts", "no part or characteristic", "typo in the settings", "future", "part from the gauge list"],
-)
-def test_a_failed_study_that_may_be_the_parts_is_on_the_cover(tmp_path, other):
-    write(tmp_path / "old.csv", settings=about("G1", days_ago(50)))
-    write(tmp_path / "new.csv", FAILING, settings=other)
-    if "G7" in other:
-        write(tmp_path / "gauges.csv", [["G7", "4711; 4712"]], ["Gauge ID", "Part number"])
-    package = gather(tmp_path, "4711", {}, lambda *_: None)
-    if "acept" in other:
-        assert [(line.gauge, line.status) for line in package.lines] == [("G1", "unreadable")]
-    else:
-        assert package.status[0] == "unacceptable"
-
-
-@pytest.mark.parametrize(
-    ("other", "is_open"),
-    [
-        (about("G1", days_ago(5), "4711 Rev B"), True),
-        (about("G1", days_ago(5), "5820"), True),
-        (f'gauge_id = "G1"\ncharacteristic = "Bohrung"\ndate = {days_ago(5)}', True),
-        (f'gauge_name = "Plug"\ncharacteristic = "Bore"\ndate = {days_ago(5)}', True),
-        ("", True),
-        (about("G1", days_ago(90), "5820"), False),
-        (about("G2", days_ago(5), "5820"), False),
-    ],
-)
-def test_a_later_failure_under_another_part_is_an_open_point_but_not_enclosed(tmp_path, other, is_open):
-    write(tmp_path / "old.csv", settings=about("G1", days_ago(50), more='gauge_name = "Plug"'))
-    write(tmp_path / "new.csv", FAILING, settings=other)
-    package = gather(tmp_path, "4711", {}, lambda *_: None)
-    assert str(package.status[1]) == ("Open points" if is_open else "All studies acceptable")
-    assert len(package.results) == 1
-    if is_open and "5820" in other:
-        pdf = package.pdf()
-        assert "✗ Unacceptable Not enclosed" in pages(pdf)[0]
-        assert "5820" not in "".join(pages(pdf))
-        assert verify(pdf).passed
-
-
-@pytest.mark.parametrize(("days", "word"), [(50, "All studies acceptable"), (400, "Open points"), (-9, "Open points")])
-def test_only_a_current_pass_leaves_no_open_point(tmp_path, days, word):
-    write(tmp_path / "who" / "s.csv", settings=about("", days_ago(days)))
-    package = gather(tmp_path, "4711", {}, lambda *_: None)
-    assert (str(package.status[1]), package.lines[0].gauge) == (word, "s.csv")
-
-
-def test_the_ppap_package_hides_nothing(plant, tmp_path, verapdf):
-    done = run("ppap", plant, "--part-number", "4711", "-o", path := tmp_path / "p.pdf")
-    assert done.returncode == 1
-    text, pdf = [re.sub(r"\? Overdue \((.*?)\)", r"\1", page) for page in pages(path)], reader(path)
-    starts = [pdf.get_destination_page_number(item) + 1 for item in pdf.outline if not isinstance(item, list)]
-    assert [item.title for item in pdf.outline if not isinstance(item, list)][1:] == ["G1 Bore", "G2 Bore", "G4 Bore"]
-    for line in (
-        f"Bore G1 2026-12-05 ✗ Unacceptable {starts[1]}",
-        f"Bore G3 2026-01-31 ✓ Acceptable {starts[2]}",
-        f"Bore G4 ? Undated ✓ Acceptable {starts[3]}",
-        "Bore G5 2026-02-01 ? Unreadable",
-        "Thread G6 – ? Never studied",
-    ):
-        assert line in text[0]
-    assert "2025" not in text[0], "no older pass stands in"
-    assert verify(path.read_bytes()).passed
-    assert subprocess.run(
-        [verapdf, "--flavour", "3a", "--format", "text", path], capture_output=True, text=True
-    ).stdout.startswith("PASS")
-
-
-def test_an_unknown_part_number_lists_the_known_ones(plant):
-    done = run("ppap", plant, "--part-number", "47", cwd=plant)
-    assert (done.returncode, "“4711” and “other”" in done.stderr) == (2, True)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such file names")
-def test_several_reports_keep_same_named_files_apart(tmp_path):
-    paths = [
-        write(tmp_path / "a" / "s.csv"),
-        write(tmp_path / "b" / "s.csv", FAILING),
-        write(tmp_path / os.fsdecode(b"\xfc.csv")),
-        tmp_path / "none.csv",
-    ]
-    done = run("report", *paths, "-o", tmp_path / "out")
-    assert (done.returncode, "none.csv: The file does not exist" in done.stderr) == (2, True)
-    assert sorted("Unacceptable Decided" in pages(path)[0] for path in (tmp_path / "out").iterdir()) == [
-        False,
-        False,
-        True,
-    ]

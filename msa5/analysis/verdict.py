@@ -88,12 +88,13 @@ def _scores(figures: Figures, good: Flags) -> Iterator[Score]:
                 yield Score("fleiss_kappa", section, line.appraiser, line.fleiss.overall.kappa, rules.fleiss_kappa)
     for line in figures.within:
         yield from rate("within_agreement", "within", line.appraiser, line.matched)
-    for accuracy, comparison, trials in zip(figures.accuracy, figures.cohen_standard, study.trials, strict=False):
+    for index, (accuracy, comparison) in enumerate(zip(figures.accuracy, figures.cohen_standard, strict=True)):
         yield from rate("effectiveness", "each_vs_standard", accuracy.appraiser, accuracy.effectiveness)
         if study.judges_good_and_bad:
             misses, false_alarms = error_rates(np.array(comparison.counts), good, study.settings.confidence)
-            yield from rate("miss_rate", "each_vs_standard", accuracy.appraiser, misses, len(trials))
-            yield from rate("false_alarm_rate", "each_vs_standard", accuracy.appraiser, false_alarms, len(trials))
+            trials = len(study.trials[index])
+            yield from rate("miss_rate", "each_vs_standard", accuracy.appraiser, misses, trials)
+            yield from rate("false_alarm_rate", "each_vs_standard", accuracy.appraiser, false_alarms, trials)
 
 
 def _undefined(scores: tuple[Score, ...]) -> tuple[Finding, ...]:

@@ -87,10 +87,12 @@ def _without_workings(sheets: list[Sheet], found: dict[Sheet, list[Table]]) -> l
     def headings(sheet: Sheet) -> set[str]:
         return {table.block.headings[column].text for table in found[sheet] for column in table.ratings}
 
+    forms = [own for study in studies if (own := headings(study))]
+
     def is_workings(sheet: Sheet) -> bool:
-        texts = [sheet.name, *sheet.pool.texts(distinct(sheet.codes[:100, :50]))]
-        same_form = any(headings(sheet) and headings(sheet) == headings(study) for study in studies)
-        return sheet not in studies and not same_form and any(map(names_score, texts))
+        if sheet in studies or headings(sheet) in forms:
+            return False
+        return any(map(names_score, [sheet.name, *sheet.pool.texts(distinct(sheet.codes[:100, :50]))]))
 
     return [sheet for sheet in sheets if not (studies and is_workings(sheet))]
 

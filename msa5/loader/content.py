@@ -11,6 +11,7 @@ from msa5.loader.cells import BAD, EMPTY, GOOD, Codes
 from msa5.loader.locate import Block
 from msa5.loader.rows import Body, is_score, usual_labels
 from msa5.settings.values import parse_number
+from msa5.stats.cohen import simple_kappa
 
 MAX_GRADES = 20
 _SAMPLED_CELLS = 2000
@@ -89,9 +90,10 @@ class Content:
         clear = labels[(labels[:, 1:] == labels[:, 1:2]).all(axis=1) & labels[:, :2].all(axis=1), :2]
         if len(np.unique(clear[:, 0])) < 2:
             return 0.0, 0.0
-        agreement = float((clear[:, 0] == clear[:, 1]).mean())
-        chance = float(np.prod([np.bincount(side, minlength=clear.max() + 1) for side in clear.T], axis=0).sum())
-        return agreement, 1 - (1 - agreement) / (1 - chance / len(clear) ** 2)
+        used, sides = np.unique(clear, return_inverse=True)
+        table = np.zeros((len(used), len(used)), np.int64)
+        np.add.at(table, tuple(sides.reshape(-1, 2).T), 1)
+        return float(table.trace() / len(clear)), float(simple_kappa(table))
 
     def is_measured(self, column: int) -> bool:
         """Whether it holds measurements rather than grades."""

@@ -35,7 +35,7 @@ def good_by_legend(lines: Sequence[Line], labels: Sequence[str]) -> set[int]:
     # Without an equals sign, an entry counts only together with its opposite.
     has_both = len({sense for _, sense, _ in entries}) == 2
     entries = [(index, sense, equated) for index, sense, equated in entries if equated or has_both]
-    # In "1 = crack; score: 1 = pass", the words that we know may explain another column.
+    # In "1 = crack" beside "1 = pass", the words that we know may explain another column.
     otherwise = {index for index, _, sense, equated in found if sense is None and equated}
     if any(index in otherwise for index, _, _ in entries):
         return set()

@@ -112,9 +112,10 @@ def _anchors(sheet: Sheet, settings: Settings) -> dict[int, list[int]]:
         texts, inverse, counts = np.unique(cells, return_inverse=True, return_counts=True)
         recurring = ((counts > 2) & (sheet.pool.ask(_is_wordy, texts) == 1))[inverse]
         beside = np.convolve(recurring, [1, 1, 0, 1, 1])[2:-2] > 0
-        rows = np.flatnonzero(np.isin(cells, weak))
+        is_weak = np.isin(cells, weak)
+        rows = np.flatnonzero(is_weak)
         beside[rows[1:]] |= np.isin(np.diff(rows), (2, 3, 4)).any()  # No two headers stand so close.
-        found[:, column] &= ~(np.isin(cells, weak) & beside)
+        found[:, column] &= ~(is_weak & beside)
     for row in np.flatnonzero((found & np.isin(codes, weak)).any(axis=1))[:_SEARCHED_ROWS]:
         rated = ~found[row] & (_recurs(sheet, row)[:MAX_COLUMNS] | np.isin(sheet.pool.labels(codes[row]), (GOOD, BAD)))
         found[row] &= ~np.isin(codes[row], weak) | (rated.sum() < 3)

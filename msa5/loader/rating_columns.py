@@ -94,8 +94,10 @@ class RatingColumns:
         content = self.content
         if content.filled(column) <= 0.8 or content.fit(column, content.labels(ratings)) <= 0.9:
             return False, False
-        standard = [c for c in [self.single.get(Role.STANDARD)] if c is not None and content.filled(c) == 1]
-        agreement, kappa = content.on_clear_parts(column, ratings + standard)
+        standard = self.single.get(Role.STANDARD)
+        if standard is not None and content.filled(standard) == 1:
+            ratings = [*ratings, standard]
+        agreement, kappa = content.on_clear_parts(column, ratings)
         # Cavities and shifts are numbered like grades, and may follow them a little by chance.
         follows = kappa > 0.3 or (agreement > 0 and not all(map(str.isdigit, content.texts(column))))
         return follows, follows and agreement < 1
@@ -105,7 +107,9 @@ class RatingColumns:
         bare_names = Role.APPRAISER not in self.single and not any(
             self.headings[column].role or self.headings[column].trial is not None for column in chosen
         )
-        for column in ignored if len(chosen) > (not bare_names) else []:
+        if len(chosen) < (1 if bare_names else 2):
+            return
+        for column in ignored:
             heading, texts = self.headings[column], self.content.texts(column)
             if not (heading.text and texts):
                 continue

@@ -40,6 +40,11 @@ def _is_share(text: str) -> int:
     return number is not None and ("%" in text or number % 1 != 0)
 
 
+def _up_to_last(rows: Flags) -> Flags:
+    """Every row down to the last of these."""
+    return np.flip(np.logical_or.accumulate(np.flip(rows)))
+
+
 class _Rows:
     """Each row beside the first rows of the table. `values` are the rating columns, then the standard's, if any."""
 
@@ -52,7 +57,8 @@ class _Rows:
         self.rated: Flags = counts > 0
         sample = body.sample - body.rows[0]
         sample = sample[self.rated[sample]]
-        self.first = first = sample[np.cumsum(body.after_gap)[sample] == np.cumsum(body.after_gap)[sample[:1]].sum()]
+        gaps_above = np.cumsum(body.after_gap)[sample]
+        self.first = first = sample[gaps_above == gaps_above[:1]]
 
         self.full: Flags = self.rated & (counts >= 0.6 * (np.median(counts[first]) if len(first) else 0))
         self.fits: Flags = self.rated & (fitting == filled).all(axis=1)
@@ -63,6 +69,7 @@ class _Rows:
         unlike = (pool.ask(is_score, cells) == 1) | (~is_word & bool(is_word[first].sum() * 2 > counts[first].sum()))
         self.scored: Flags = (filled & ~fitting & unlike).any(axis=1)
         self.has_standards = Role.STANDARD in single and bool(filled[first, -1].all())
+        self.with_standard: Flags = filled[:, -1] & self.has_standards
         self.lacks_standard: Flags = ~filled[:, -1] & self.has_standards
 
         self.known_id = self._among_first(body.ids)
@@ -73,7 +80,7 @@ class _Rows:
         # In "Ana, 0.93, 0.02, OK" the score stands in the parts' column.
         shares = pool.ask(_is_share, body.ids) == 1
         if not shares[first].any() and keys:
-            self.scored |= shares & (self.lacks_standard | (not self.has_standards))
+            self.scored |= shares & ~self.with_standard
         self.lacks_key: Flags = np.zeros(len(cells), bool)
         for key in keys:
             self.lacks_key |= (key == EMPTY) & (key[first] != EMPTY).all()
@@ -104,9 +111,8 @@ class _Rows:
             & ~self.known_id
             & (body.shapes >= body.shapes[self.first].min(where=body.has_id[self.first], initial=Shape.WORDS))
         )
-        has_standard = self.has_standards & ~self.lacks_standard
         further = (
-            is_new & (self.half_fits | self.full | has_standard)
+            is_new & (self.half_fits | self.full | self.with_standard)
             if body.numbered
             else is_new & complete & self.has_standards
         )
@@ -122,7 +128,7 @@ class _Rows:
 
         # A row without an id has lost it, or shares the one above, or holds totals.
         shares_ids = not body.has_id[self.first].all()
-        goes_on = np.flip(np.maximum.accumulate(np.flip(is_data & body.has_id & self.rated & ~breaks)))
+        goes_on = _up_to_last(is_data & body.has_id & self.rated & ~breaks)
         needs_no_id = (
             (self.fits & (self.full | shares_ids)) | self.known_key | (self.in_words & self.half_fits & goes_on)
         )
@@ -152,8 +158,8 @@ class _Rows:
             np.maximum.accumulate(rows * each) for each in (body.after_gap, self.scored & ~numbered)
         )
         named &= self.in_words | (last_score < last_gap) | (last_score == 0)  # Below a score, digits are scores too.
-        with_standard = named & self.has_standards & ~self.lacks_standard
-        is_inside = np.flip(np.cumsum(np.flip(numbered & self.rated))) > 0
+        with_standard = named & self.with_standard
+        is_inside = _up_to_last(numbered & self.rated)
         words = named & self.fits & self.in_words & (~self.lacks_standard | is_inside)
         digits = named & self.fits & self.known_key
 

@@ -118,16 +118,8 @@ def changes(now: Sequence[Standing], before: Sequence[Standing], abridged: bool)
 def actions(now: Sequence[Standing]) -> Table:
     rows = []
     for each in sorted((each for each in now if each.concerns), key=lambda each: each.urgency):
-        concern, latest = each.concerns[0], each.latest
-        why: object = latest and (latest.file if concern is Status.UNDATED else latest.deciding or latest.reason)
-        if concern in (Status.DUE, Status.OVERDUE):
-            why = msg("Due {date}", date=each.due)
-        if isinstance(concern, Alarm):
-            state: object = Cell(msg("Misses bad parts"), Verdict.MARGINAL)
-            why = msg("Miss rate {rate}", rate=number(each.history[-1].miss_rate, 1, MISS_RATE_ALARM, percent=True))
-        else:
-            state = verdict_cell(concern) if isinstance(concern, Verdict) else STATUSES[concern]
-        rows.append([_linked(each), each.inspected, state, why or "", _ACTIONS[concern]])
+        concern = each.concerns[0]
+        rows.append([_linked(each), each.inspected, _state(concern), _why(each, concern), _ACTIONS[concern]])
     title = msg("Actions, worst first")
     if not rows:
         return Table(title, [], [[msg("Nothing calls for action.")]], style="plain")
@@ -137,6 +129,22 @@ def actions(now: Sequence[Standing]) -> Table:
         rows,
         text_columns=range(5),
     )
+
+
+def _state(concern: Concern) -> Cell | Message:
+    if isinstance(concern, Alarm):
+        return Cell(msg("Misses bad parts"), Verdict.MARGINAL)
+    return verdict_cell(concern) if isinstance(concern, Verdict) else STATUSES[concern]
+
+
+def _why(each: Standing, concern: Concern) -> Text:
+    if not (latest := each.latest):
+        return ""
+    if concern is Alarm.MISSES:
+        return msg("Miss rate {rate}", rate=number(latest.miss_rate, 1, MISS_RATE_ALARM, percent=True))
+    if concern in (Status.DUE, Status.OVERDUE):
+        return msg("Due {date}", date=each.due)
+    return latest.file if concern is Status.UNDATED else latest.deciding or latest.reason
 
 
 def _linked(each: Standing) -> Cell:

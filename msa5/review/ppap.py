@@ -79,7 +79,7 @@ class Package:
             for number, result in enumerate(self.results)
         ]
         note = msg("Not enclosed: a later, worse study of the gauge, or a failed one, that does not name this part.")
-        notes = [note] * any(line.elsewhere for line in self.lines)
+        notes = [note] if any(line.elsewhere for line in self.lines) else []
         index = Table(msg("Index"), [head], rows, notes, text_columns=(0, 1, 2, 3))
         subtitle = msg("PPAP element 8 · part {number}", number=clipped(self.settings.part_number, 40))
         return Document(

@@ -129,9 +129,11 @@ def shown_name(path: Path, root: Path | None) -> str:
 
 def _exists(file: Path, root: Path | None) -> bool:
     """Notepad adds .txt to a name and Windows hides it. Passing over such a file could drop a customer's rules."""
-    if not file.is_file() and (misnamed := file.with_name(f"{file.name}.txt")).is_file():
+    if file.is_file():
+        return True
+    if (misnamed := file.with_name(f"{file.name}.txt")).is_file():
         raise InputError(msg("Rename {file} to {name}.", file=shown_name(misnamed, root), name=file.name))
-    return file.is_file()
+    return False
 
 
 def _read(path: Path, root: Path | None, parse: Callable[[bytes], Parsed]) -> Parsed:
