@@ -8,7 +8,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from msa5.errors import CrossCheckError, InputError, Msa5Error, OutputError
+from msa5.text.errors import CrossCheckError, InputError, Msa5Error, OutputError
 from msa5.version import __version__
 
 if TYPE_CHECKING:
@@ -16,20 +16,20 @@ if TYPE_CHECKING:
     from msa5.analysis.model import Comparison, Verdict
     from msa5.analysis.result import Result
     from msa5.analysis.two_raters import cohen_kappa
-    from msa5.loader import load_study
+    from msa5.kinds.agreement.study import Study
+    from msa5.kinds.loading import load_study
     from msa5.report.output import write_report
     from msa5.stats.figures import Undefined
-    from msa5.study import Study
 
 _HOMES = {
     "Comparison": "analysis.model",
     "Result": "analysis.result",
-    "Study": "study",
+    "Study": "kinds.agreement.study",
     "Undefined": "stats.figures",
     "Verdict": "analysis.model",
     "analyze": "analysis",
     "cohen_kappa": "analysis.two_raters",
-    "load_study": "loader",
+    "load_study": "kinds.loading",
     "write_report": "report.output",
 }
 __all__ = [

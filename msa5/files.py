@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from msa5.errors import InputError, OutputError
-from msa5.i18n import msg
+from msa5.text.errors import InputError, OutputError
+from msa5.text.messages import msg
 
 MAX_BYTES = 100 * 2**20
 _SIGNATURE = re.compile(rb"/ByteRange\s*\[\s*0\s+\d+\s+\d+\s+\d+")

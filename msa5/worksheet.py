@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from msa5.errors import InputError
-from msa5.i18n import Language, Message, msg
-from msa5.loader.categories import MAX_CATEGORIES
-from msa5.loader.design import MAX_APPRAISERS
+from msa5.kinds.agreement.build.categories import MAX_CATEGORIES
+from msa5.kinds.agreement.build.design import MAX_APPRAISERS
 from msa5.report.workbook import HEAD_STYLE, WORKSHEET_MARK, new_workbook
 from msa5.settings import HEADER_FIELDS, Settings
-from msa5.settings.values import label_key, list_text, name_key, tidy
+from msa5.text.errors import InputError
+from msa5.text.messages import Language, Message, msg
+from msa5.text.values import label_key, list_text, name_key, tidy
 
 MAX_RATINGS = 100_000
 _ON_EVERY_SHEET = ("gauge_id", "part_number", "characteristic", "date")

@@ -69,7 +69,7 @@ def damaged(rng):
 
 def main(seconds, first_seed=0):
     import msa5
-    from msa5.loader import Reader
+    from msa5.kinds.loading import Reader
     from msa5.settings.sources import Sources
 
     warnings.simplefilter("error")

@@ -29,8 +29,11 @@ def marked():
 
 
 def catalogue(code):
-    with (ROOT / "msa5" / "locale" / f"{code}.po").open("rb") as file:
-        return {entry.id: entry.string for entry in read_po(file) if entry.id}
+    translations = {}
+    for path in sorted((ROOT / "msa5" / "text" / "locale" / code).glob("*.po")):
+        with path.open("rb") as file:
+            translations |= {entry.id: entry.string for entry in read_po(file) if entry.id}
+    return translations
 
 
 if __name__ == "__main__":

@@ -153,6 +153,7 @@ def test_the_library_leaves_its_callers_process_alone(tmp_path):
 
 def test_the_chosen_language_holds_for_an_error_before_the_study_is_read(tmp_path):
     assert "kein Ordner" in run("review", tmp_path / "none", "--language", "de").stderr
+    assert "existiert nicht" in run("verify", tmp_path / "none.pdf", "--language", "DE").stderr
 
 
 @pytest.mark.parametrize("kill", [False, True])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from msa5.i18n import ENGLISH
 from msa5.review.gauge_list import read_gauge_lists
+from msa5.text.messages import ENGLISH
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 from helpers import SAMPLE_STUDIES, analysed
 from messages import catalogue, marked
 
-from msa5.i18n import LANGUAGES, Language
 from msa5.report.html import report_html
+from msa5.text.messages import LANGUAGES, Language
 
 OTHERS = sorted(set(LANGUAGES) - {"en"})
 

@@ -11,7 +11,7 @@ from helpers import HEAD, SAMPLES, frame, rows, write
 from layouts import LAYOUTS, as_workbook, random_file
 
 import msa5
-from msa5.loader import Reader
+from msa5.kinds.loading import Reader
 from msa5.settings.sources import Sources
 
 

@@ -5,10 +5,10 @@ import pytest
 from helpers import HEAD, frame, rows, write
 
 import msa5
-from msa5.i18n import Language, Number
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
-from msa5.settings.values import parse_date, parse_number
+from msa5.text.messages import Language, Number
+from msa5.text.values import parse_date, parse_number
 
 
 def test_the_strongest_source_wins(tmp_path):
@@ -132,10 +132,10 @@ def test_rounding_is_half_up_and_never_hides_a_limit(number, english, german):
 
 
 def test_numbers_in_toml_stay_as_typed(tmp_path):
-    text = "part_number = 4711.10\nlimits = [-inf, 10.50]\nconfidence = 0.90\ncovers = 'G-2 / G-3, G-4'"
+    text = "part_number = 4711.10\nlimits = [-inf, 10.50]\nconfidence = 0.90\ncovers = 'G-2 / G-3, G-4 & GR&R-12'"
     settings = msa5.load_study(write(tmp_path / "s.csv", settings=text)).settings
     assert (settings.part_number, settings.limits, settings.confidence) == ("4711.10", (None, 10.5), 0.9)
-    assert settings.covers == ("G-2", "G-3", "G-4")
+    assert settings.covers == ("G-2", "G-3", "G-4", "GR&R-12")
 
 
 @pytest.mark.parametrize(

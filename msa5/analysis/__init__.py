@@ -13,7 +13,7 @@ from msa5.analysis.fragility import fragility
 from msa5.analysis.model import Figures
 from msa5.analysis.result import Result
 from msa5.analysis.verdict import judge
-from msa5.study import Study
+from msa5.kinds.agreement.study import Study
 
 
 def analyze(study: Study) -> Result:

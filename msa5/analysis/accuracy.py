@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from msa5.analysis.model import Accuracy
+from msa5.kinds.agreement.study import Study
 from msa5.stats.counting import BLANK, Counts, Flags, Ratings, cross_tab
 from msa5.stats.figures import Undefined
 from msa5.stats.grey_zone import GreyZone, grey_zone
 from msa5.stats.proportion import Proportion, proportion
-from msa5.study import Study
 
 
 def accuracy_of_each(study: Study) -> tuple[Accuracy, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from msa5.analysis.model import Agreement
+from msa5.kinds.agreement.study import Study
 from msa5.stats import kendall
 from msa5.stats.cohen import cohen_table
 from msa5.stats.counting import Ratings, complete_parts, cross_tab
@@ -12,7 +13,6 @@ from msa5.stats.figures import mean_table
 from msa5.stats.fleiss import fleiss, fleiss_against
 from msa5.stats.proportion import Proportion, proportion
 from msa5.stats.reliability import Reliability, reliability
-from msa5.study import Study
 
 
 def agreement_tables(

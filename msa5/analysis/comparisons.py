@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from msa5.analysis.model import Comparison, Symmetry
+from msa5.kinds.agreement.study import Study
 from msa5.stats.cohen import cohen
 from msa5.stats.counting import BLANK, Floats, Ratings, cross_tab
 from msa5.stats.part_interval import part_interval
 from msa5.stats.symmetry import bowker
-from msa5.study import Study
 
 
 def compare(

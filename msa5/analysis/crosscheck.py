@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from msa5.analysis.model import Agreement, Comparison, CrossCheck, Figures
 from msa5.analysis.wording import SECTIONS, pair_name
-from msa5.errors import CrossCheckError
-from msa5.i18n import Message, msg
 from msa5.stats.figures import Figure, KappaTable
+from msa5.text.errors import CrossCheckError
+from msa5.text.messages import Message, msg
 
 TOLERANCE = 1e-9
 Array = NDArray[Any]

@@ -8,10 +8,10 @@ import numpy as np
 
 from msa5.analysis.model import Figures, Finding, Judgement, Verdict
 from msa5.analysis.wording import pair_name
-from msa5.i18n import Message, Number, msg
+from msa5.kinds.agreement.study import Study
 from msa5.stats.counting import BLANK, Flags
 from msa5.stats.proportion import proportion
-from msa5.study import Study
+from msa5.text.messages import Message, Number, msg
 
 MISS_RATE_ALARM = 5
 """A miss rate above this is reported first under every rule set."""

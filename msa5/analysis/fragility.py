@@ -10,11 +10,11 @@ import numpy as np
 from msa5.analysis.model import Figures, Judgement, Score, Verdict
 from msa5.analysis.verdict import badness
 from msa5.analysis.wording import score_name, score_number
-from msa5.i18n import Message, msg
 from msa5.stats.cohen import simple_kappa
 from msa5.stats.counting import Ratings, complete_parts, cross_tab
 from msa5.stats.figures import Figure
 from msa5.stats.fleiss import fleiss, fleiss_against
+from msa5.text.messages import Message, msg
 
 _CATEGORIES_TRIED = 6
 _KAPPAS_TRIED = 3

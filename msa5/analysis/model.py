@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
 
-from msa5.i18n import Message, Text, msg
+from msa5.kinds.agreement.study import Study
 from msa5.settings.rules import ERROR_RATES, Limits
 from msa5.stats.cohen import CohenKappa
 from msa5.stats.figures import Figure, Interval, KappaTable, Undefined
@@ -15,7 +15,7 @@ from msa5.stats.kendall import Concordance, Correlation
 from msa5.stats.proportion import Proportion
 from msa5.stats.reliability import Reliability
 from msa5.stats.symmetry import Bowker
-from msa5.study import Study
+from msa5.text.messages import Message, Text, msg
 
 if TYPE_CHECKING:
     import pandas as pd

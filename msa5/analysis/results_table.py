@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msa5.analysis.model import Accuracy, Agreement, Comparison
 from msa5.analysis.wording import REASONS
-from msa5.i18n import ENGLISH, Language, Text, msg
 from msa5.settings import HEADER_FIELDS
 from msa5.stats.figures import Interval, Undefined, ratio
 from msa5.stats.grey_zone import Zone
 from msa5.stats.proportion import Proportion
+from msa5.text.messages import ENGLISH, Language, Text, msg
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,16 +11,16 @@ import numpy as np
 from msa5.analysis.comparisons import compare
 from msa5.analysis.crosscheck import cross_check
 from msa5.analysis.model import Comparison, Figures
-from msa5.errors import InputError
-from msa5.i18n import msg
-from msa5.loader.categories import MAX_CATEGORIES, natural_order
+from msa5.kinds.agreement.build.categories import MAX_CATEGORIES, natural_order
+from msa5.kinds.agreement.study import Study
 from msa5.loader.entries import MAX_RATINGS
 from msa5.settings import Settings
 from msa5.settings.rules import built_in_rules
 from msa5.settings.validation import validated
-from msa5.settings.values import as_text, label_key, tidy
 from msa5.stats.counting import BLANK, Ratings
-from msa5.study import Study
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
+from msa5.text.values import as_text, label_key, tidy
 
 
 def cohen_kappa(

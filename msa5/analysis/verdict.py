@@ -11,10 +11,10 @@ from msa5.analysis.accuracy import error_rates
 from msa5.analysis.evidence import evidence_gaps
 from msa5.analysis.model import Figures, Finding, Judgement, Score, Verdict
 from msa5.analysis.wording import CRITERIA, REASONS, limit_number, score_name, score_value
-from msa5.i18n import Message, msg
 from msa5.stats.counting import BLANK, Flags
 from msa5.stats.figures import Undefined
 from msa5.stats.proportion import Proportion, exact_interval
+from msa5.text.messages import Message, msg
 
 
 def judge(figures: Figures) -> Judgement:

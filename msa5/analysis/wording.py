@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from msa5.analysis.model import Comparison, Score, Verdict
-from msa5.i18n import Message, Number, Text, msg
 from msa5.settings.rules import KAPPAS
 from msa5.stats.figures import Undefined
+from msa5.text.messages import Message, Number, Text, msg
 
 VERDICTS = {
     Verdict.ACCEPTABLE: msg("Acceptable"),

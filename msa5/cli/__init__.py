@@ -10,8 +10,8 @@ import sys
 
 import click
 
-from msa5.errors import Msa5Error
-from msa5.i18n import Language
+from msa5.text.errors import Msa5Error
+from msa5.text.messages import Language
 from msa5.version import __version__
 
 _COMMANDS = {

@@ -12,9 +12,9 @@ from typing import Any
 import click
 
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
-from msa5.errors import Msa5Error
-from msa5.settings.model import OUTPUT_FIELDS
+from msa5.settings.judging import OUTPUT_FIELDS
 from msa5.startup import defer_scipy_stats
+from msa5.text.errors import Msa5Error
 
 _SHARED = ("organization", "site", "customer", "prepared_by", "approved_by", *OUTPUT_FIELDS)
 gauges_option = click.option(
@@ -73,9 +73,9 @@ def ppap(
     folder: Path, part_number: str, output: Path | None, gauges: Path | None, sign: Path | None, **options: Any
 ) -> int:
     """Make one PDF with a cover index and each gauge's latest study of a part."""
-    from msa5.i18n import Language
     from msa5.report.output import check_format, save
     from msa5.review.ppap import gather
+    from msa5.text.messages import Language
 
     defer_scipy_stats()
     target = output or Path(f"ppap-{re.sub(r'[^0-9A-Za-z.-]+', '_', part_number)[:80]}.pdf")

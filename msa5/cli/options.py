@@ -6,17 +6,18 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from msa5.errors import Msa5Error
-from msa5.i18n import LANGUAGES
 from msa5.report.signing import SigningKey
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
+from msa5.settings.validation import validated
+from msa5.text.errors import InputError, Msa5Error
+from msa5.text.messages import LANGUAGES
 
 Command = Callable[..., Any]
 PATH = click.Path(path_type=Path, readable=False)
@@ -66,7 +67,9 @@ def _in_chosen_language(command: Command) -> Command:
         try:
             return command(**arguments)
         except Msa5Error as error:
-            error.language = code if (code := arguments.get("language", "")) in LANGUAGES else error.language
+            if chosen := arguments.get("language"):
+                with suppress(InputError):
+                    error.language = validated(Settings, {"language": chosen}).language
             raise
 
     return run

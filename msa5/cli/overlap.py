@@ -41,6 +41,6 @@ def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: 
 
 def _analysed(path: Path, settings: Mapping[str, Any]) -> Result:
     from msa5.analysis import analyze
-    from msa5.loader import load_study
+    from msa5.kinds.loading import load_study
 
     return analyze(load_study(path, **settings))

@@ -11,9 +11,9 @@ import click
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
 from msa5.cli.overlap import analyze_for
 from msa5.files import make_folder
-from msa5.i18n import Language, msg
 from msa5.report.signing import SigningKey
 from msa5.startup import defer_scipy_stats
+from msa5.text.messages import Language, msg
 
 _VERDICTS = ("marginal", "incomplete", "unacceptable")
 fail_on_option = click.option(
@@ -69,11 +69,11 @@ def _report_many(
     studies: list[Path], folder: Path | None, fail_on: str | None, key: SigningKey | None, settings: dict[str, Any]
 ) -> int:
     from msa5.analysis.wording import VERDICTS
-    from msa5.errors import InputError
     from msa5.report.output import FORMATS
     from msa5.review.batch import Job, run_jobs
     from msa5.review.folder import report_names
     from msa5.settings.sources import Sources
+    from msa5.text.errors import InputError
 
     if folder and folder.suffix.lower() in FORMATS and not folder.is_dir():
         raise InputError(msg("With several studies, -o names a folder, not {file}.", file=folder))
@@ -110,11 +110,12 @@ def _report_many(
 @setting_options()
 def analyze(study: Path, style: str, fail_on: str | None, **options: Any) -> int:
     """Print the results of STUDY."""
-    from msa5 import analysis, loader
+    from msa5 import analysis
     from msa5.analysis.results_table import Row, all_rows, as_csv, as_json
+    from msa5.kinds.loading import load_study
 
     defer_scipy_stats()
-    result = analysis.analyze(loader.load_study(study, **given(options)))
+    result = analysis.analyze(load_study(study, **given(options)))
     if style == "text":
         from msa5.report.terminal import show_result
 

@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 from msa5.cli.options import PATH, given, setting_options
-from msa5.errors import InputError, OutputError
 from msa5.files import make_folder, read_bytes, write_whole
-from msa5.i18n import Language, msg
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.validation import validated
 from msa5.startup import defer_scipy_stats
+from msa5.text.errors import InputError, OutputError
+from msa5.text.messages import Language, msg
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

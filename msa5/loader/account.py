@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from msa5.i18n import Message, msg
 from msa5.loader.cells import column_letters
 from msa5.loader.column_names import ROLE_NAMES
 from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role
+from msa5.text.messages import Message, msg
 
 _DESCRIBED_TABLES = 6
 

@@ -16,10 +16,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
 from msa5.loader.vocabulary import meaning
-from msa5.settings.values import label_key, name_key, tidy, unguarded
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
+from msa5.text.values import label_key, name_key, tidy, unguarded
 
 Codes = NDArray[np.int32]
 Index = NDArray[np.intp]

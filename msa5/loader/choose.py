@@ -7,8 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from msa5.errors import InputError
-from msa5.i18n import msg
 from msa5.loader.cells import BAD, EMPTY, GOOD, Sheet, distinct, refusal
 from msa5.loader.column_names import SETTING_OF, columns_named, named_columns
 from msa5.loader.rows import ENOUGH_ROWS, is_score, names_score, usual_labels
@@ -16,7 +14,9 @@ from msa5.loader.table import Table
 from msa5.loader.tables import find_tables
 from msa5.loader.vocabulary import Role
 from msa5.settings import Settings
-from msa5.settings.values import name_key
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
+from msa5.text.values import name_key
 
 
 def choose_tables(sheets: Sequence[Sheet], settings: Settings) -> list[Table]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
 from msa5.loader.cells import refusal
 from msa5.loader.locate import Block
 from msa5.loader.vocabulary import Role
 from msa5.settings import Settings
-from msa5.settings.values import name_key
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
+from msa5.text.values import name_key
 
 SETTING_OF = {
     Role.PART: "part_column",

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from msa5.i18n import msg
 from msa5.loader.cells import refusal
 from msa5.loader.column_names import column_name, columns_named, named_columns, question, which_of
 from msa5.loader.content import MAX_GRADES, Content
@@ -16,6 +15,7 @@ from msa5.loader.rating_columns import RatingColumns
 from msa5.loader.rows import Body
 from msa5.loader.vocabulary import Role, field_name
 from msa5.settings import Settings
+from msa5.text.messages import msg
 
 _MOST_GAPS = 30
 _SEPARATES_STUDIES = ("gauge_id", "gauge_name", "characteristic")

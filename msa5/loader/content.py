@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from msa5.loader.cells import BAD, EMPTY, GOOD, Codes
 from msa5.loader.locate import Block
 from msa5.loader.rows import Body, is_score, usual_labels
-from msa5.settings.values import parse_number
 from msa5.stats.cohen import simple_kappa
+from msa5.text.values import parse_number
 
 MAX_GRADES = 20
 _SAMPLED_CELLS = 2000

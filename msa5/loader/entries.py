@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msa5.errors import InputError
-from msa5.i18n import msg
 from msa5.loader.cells import EMPTY, Codes, Place, Pool
 from msa5.loader.column_names import ROLE_NAMES
 from msa5.loader.rows import filled_down
 from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role
 from msa5.stats.counting import Flags
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
 
 MAX_RATINGS = 2_000_000
 LONE_APPRAISER = "A"

@@ -16,8 +16,8 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from msa5.files import check_size
-from msa5.i18n import msg
 from msa5.loader.cells import Place, refusal
+from msa5.text.messages import msg
 
 MAX_AREA = 10_000_000
 Merge = tuple[tuple[int, int], tuple[int, int]]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from msa5.loader.cells import MAX_CELLS, Pool, Sheet, too_many_cells
-from msa5.settings.values import as_text
+from msa5.text.values import as_text
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
 from msa5.loader.cells import Sheet
 from msa5.loader.headings import read_heading
 from msa5.loader.legend import Line
 from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role, field_name, word_key, words
 from msa5.settings import HEADER_FIELDS
-from msa5.settings.values import name_key, parse_date, parse_measurement
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
+from msa5.text.values import name_key, parse_date, parse_measurement
 
 _ROWS, _COLUMNS = 60, 60
 _DAYS_OF_ONE_STUDY = 62

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from msa5.loader.vocabulary import meaning, word_key, words
-from msa5.settings.values import label_key, name_key
+from msa5.text.values import label_key, name_key
 
 _WORD = r"[^\W\d][^\s=:,;/|()\d]*"
 _QUOTES = str.maketrans("", "", "\"'“”„«»")

@@ -7,8 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from msa5.errors import InputError
-from msa5.i18n import msg
 from msa5.loader.cells import Codes
 from msa5.loader.column_names import ROLE_NAMES, column_name, question, which_of
 from msa5.loader.content import Content
@@ -16,7 +14,9 @@ from msa5.loader.headings import Heading, read_as_name, read_heading
 from msa5.loader.locate import Block
 from msa5.loader.vocabulary import Role, is_mark, meaning
 from msa5.settings import Settings
-from msa5.settings.values import name_key
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
+from msa5.text.values import name_key
 
 _TRIAL_LETTERS = ({"t"}, {"r"}, {"v"}, {"d"})  # Trial, round, Versuch, Durchgang, where no other letter occurs
 

@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from msa5.i18n import Message, msg
 from msa5.loader.cells import BAD, EMPTY, GOOD, Codes, Index, Sheet, distinct, is_error, refusal
 from msa5.loader.headings import read_heading
 from msa5.loader.locate import Block
 from msa5.loader.vocabulary import Role, tokens, word_key, words
-from msa5.settings.values import parse_number
 from msa5.stats.counting import Flags
+from msa5.text.messages import Message, msg
+from msa5.text.values import parse_number
 
 ENOUGH_ROWS = 8
 _MOST_LABELS = 1000

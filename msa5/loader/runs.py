@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from msa5.i18n import msg
 from msa5.loader.cells import EMPTY, Codes, Index, distinct, refusal
 from msa5.loader.rows import ENOUGH_ROWS, Body, Shape, is_score, names_score, usual_labels
 from msa5.loader.vocabulary import Role
-from msa5.settings.values import parse_number
 from msa5.stats.counting import Flags
+from msa5.text.messages import msg
+from msa5.text.values import parse_number
 
 _MOST_TEXTS = 50_000
 _MOST_HEADERS = 200

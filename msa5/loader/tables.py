@@ -7,7 +7,6 @@ from itertools import islice, product
 
 import numpy as np
 
-from msa5.errors import InputError
 from msa5.loader.captions import captioned
 from msa5.loader.cells import Sheet
 from msa5.loader.columns import assign_roles
@@ -18,6 +17,7 @@ from msa5.loader.table import Table
 from msa5.loader.turn import turned
 from msa5.loader.vocabulary import Role, field_name, word_key, words
 from msa5.settings import Settings
+from msa5.text.errors import InputError
 
 
 def find_tables(sheet: Sheet, settings: Settings) -> list[Table]:

@@ -10,10 +10,10 @@ from itertools import chain, islice
 
 import numpy as np
 
-from msa5.errors import InputError
-from msa5.i18n import msg
 from msa5.loader.cells import MAX_CELLS, Codes, Pool, Sheet, too_many_cells
-from msa5.settings.decoding import open_text
+from msa5.text.decoding import open_text
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
 
 MAX_LINES = 4_200_000  # Room for an empty line after each of 2 million ratings
 _LONGEST_LINE = 5_000_000

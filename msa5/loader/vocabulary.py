@@ -10,7 +10,7 @@ from enum import StrEnum, auto
 from functools import cache, lru_cache
 from pathlib import Path
 
-from msa5.settings.values import name_key
+from msa5.text.values import name_key
 
 
 class Role(StrEnum):

@@ -20,11 +20,11 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from msa5.errors import InputError
-from msa5.i18n import msg
 from msa5.loader.cells import Codes, Pool, Sheet
 from msa5.loader.extent import Extent, Merge, measure
-from msa5.settings.values import as_text, name_key
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
+from msa5.text.values import as_text, name_key
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = ("EncryptedPackage".encode("utf-16-le"), b"encrypted-package")

@@ -15,16 +15,16 @@ import numpy as np
 from msa5.analysis.model import CrossCheck
 from msa5.analysis.result import Result
 from msa5.analysis.results_table import Row, as_csv, csv_bytes, figure_rows, spreadsheet_text
-from msa5.errors import InputError
-from msa5.i18n import Language, msg
+from msa5.kinds.agreement.study import RATING_COLUMNS, Branding, Source, Study
 from msa5.settings import Settings
 from msa5.settings.model import COLUMN_FIELDS
 from msa5.settings.rules import RuleSet
 from msa5.settings.sources import parse_rules
 from msa5.settings.validation import parse_toml, validated
-from msa5.settings.values import unguarded
 from msa5.stats.counting import BLANK
-from msa5.study import RATING_COLUMNS, Branding, Source, Study
+from msa5.text.errors import InputError
+from msa5.text.messages import Language, msg
+from msa5.text.values import unguarded
 from msa5.version import __version__
 
 FORMAT = 1

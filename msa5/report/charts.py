@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from msa5.analysis.model import Verdict
 from msa5.analysis.wording import VERDICTS
-from msa5.i18n import Language, Number, Text, msg
 from msa5.report.canvas import ACCENT, INK, MUTED, RULE, Canvas, Scale, canvas
 from msa5.report.model import SYMBOLS, UNDEFINED
 from msa5.report.widths import text_width
+from msa5.text.messages import Language, Number, Text, msg
 
 WIDTH = 510
 _ROW = 10.5

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 from msa5.analysis.model import Verdict
 from msa5.analysis.result import Result
-from msa5.i18n import Language, Message, Text
+from msa5.kinds.agreement.study import Branding
 from msa5.report.html import Frame, Writer, render, study_context
 from msa5.report.model import Block, Section, Table
 from msa5.report.pdf import Attachments, make_pdf
 from msa5.settings import Settings
-from msa5.study import Branding
+from msa5.text.messages import Language, Message, Text
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,14 @@ from markupsafe import Markup
 
 from msa5.analysis.result import Result
 from msa5.analysis.wording import VERDICTS
-from msa5.errors import InputError
 from msa5.files import shipped_folder
-from msa5.i18n import Language, Message, msg
+from msa5.kinds.agreement.study import Branding
 from msa5.report import model
 from msa5.report.layout import Laid, fits, lay_out
 from msa5.report.sections import document_sections, summary
 from msa5.settings import Settings
-from msa5.study import Branding
+from msa5.text.errors import InputError
+from msa5.text.messages import Language, Message, msg
 from msa5.version import __version__
 
 TEMPLATES = shipped_folder("templates")

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from msa5.analysis.model import Verdict
 from msa5.analysis.wording import REASONS, VERDICTS
-from msa5.i18n import Language, Message, Number, Text, msg
 from msa5.stats.figures import Figure, Interval, Undefined
 from msa5.stats.proportion import Proportion
+from msa5.text.messages import Language, Message, Number, Text, msg
 
 SYMBOLS = {Verdict.ACCEPTABLE: "✓", Verdict.MARGINAL: "▲", Verdict.UNACCEPTABLE: "✗", Verdict.INCOMPLETE: "?"}
 """Status must survive a black-and-white copier."""

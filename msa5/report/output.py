@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from msa5.analysis.result import Result
-from msa5.errors import InputError, Msa5Error, OutputError
 from msa5.files import is_signed, unwritable, write_whole
-from msa5.i18n import msg
 from msa5.report.attachments import pack
 from msa5.report.html import BLOCKS, environment, report_html
 from msa5.report.pdf import engine, is_foreign, make_pdf
 from msa5.report.signing import SigningKey
 from msa5.report.workbook import is_untouched_result, report_workbook
+from msa5.text.errors import InputError, Msa5Error, OutputError
+from msa5.text.messages import msg
 
 FORMATS = (".pdf", ".html", ".xlsx")
 

@@ -15,10 +15,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from msa5.errors import OutputError
-from msa5.i18n import msg
 from msa5.report.html import TEMPLATES
 from msa5.report.widths import font_file
+from msa5.text.errors import OutputError
+from msa5.text.messages import msg
 
 _LOCK = threading.Lock()  # WeasyPrint promises no thread safety.
 _FIXED_TIME = dt.datetime(2000, 1, 1, tzinfo=dt.UTC)  # The same input must give the same bytes.

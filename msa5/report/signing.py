@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from msa5.errors import InputError, OutputError
 from msa5.files import read_bytes
-from msa5.i18n import msg
+from msa5.text.errors import InputError, OutputError
+from msa5.text.messages import msg
 
 NOT_INSTALLED = msg('Signatures need pyHanko. Install msa5 with its extra: pip install ".[sign]"')
 

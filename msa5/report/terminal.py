@@ -14,9 +14,9 @@ from rich.text import Text as RichText
 
 from msa5.analysis.model import Verdict
 from msa5.analysis.result import Result
-from msa5.i18n import Language, Message, msg
 from msa5.report.model import Block, Grid, Section, Table, all_notes, as_cell, cell_text, verdict_cell
 from msa5.report.sections import detail_sections, method, summary
+from msa5.text.messages import Language, Message, msg
 
 _COLOURS = {
     Verdict.ACCEPTABLE: "green",

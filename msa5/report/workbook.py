@@ -12,7 +12,6 @@ from typing import Any
 from msa5.analysis.model import Verdict
 from msa5.analysis.result import Result
 from msa5.analysis.results_table import Row, all_rows
-from msa5.i18n import Language, Message, Number, Text, msg
 from msa5.report.model import (
     SYMBOLS,
     Block,
@@ -28,6 +27,7 @@ from msa5.report.model import (
 )
 from msa5.report.sections import data_sheet, detail_sections, method, summary
 from msa5.stats.figures import Undefined
+from msa5.text.messages import Language, Message, Number, Text, msg
 
 RESULTS_MARK, WORKSHEET_MARK = "msa5 results", "msa5 worksheet"
 """Kept as the workbook's category, so that msa5 knows its own files."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from msa5.analysis.model import Comparison
 from msa5.analysis.wording import BANDS, REASONS
-from msa5.i18n import Number, Text, msg
 from msa5.report.model import Block, Section, Table
 from msa5.report.sections.cohen import cross_tab, error_table, kappa_table, relatives_table
 from msa5.report.sections.summary import confidence_level
 from msa5.stats.distributions import normal_critical
 from msa5.stats.figures import Undefined
+from msa5.text.messages import Number, Text, msg
 
 
 def working(each: Comparison) -> Section:

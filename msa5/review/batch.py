@@ -17,15 +17,15 @@ from pathlib import Path
 from typing import Any
 
 from msa5.analysis import analyze
-from msa5.errors import Msa5Error
 from msa5.files import make_folder, read_bytes, shipped_folder, write_whole
-from msa5.i18n import Language, msg
-from msa5.loader import Reader
+from msa5.kinds.loading import Reader
 from msa5.report.output import save_report
 from msa5.report.signing import SigningKey
 from msa5.review.summary import Summary, summarise, unreadable
 from msa5.settings import Settings
 from msa5.settings.sources import Sources, check_inside
+from msa5.text.errors import Msa5Error
+from msa5.text.messages import Language, msg
 from msa5.version import __version__
 from msa5.workers import core_count, worker_pool
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from msa5 import validation
 from msa5.analysis.results_table import Row
-from msa5.errors import InputError
 from msa5.files import MAX_BYTES
-from msa5.i18n import LANGUAGES, Language, msg
-from msa5.loader import SUFFIXES
+from msa5.kinds.loading import SUFFIXES
 from msa5.loader.vocabulary import word_key, words
 from msa5.report.sections import summary
 from msa5.report.workbook import RESULTS_MARK, mark_of
 from msa5.settings.sources import lies_outside
+from msa5.text.errors import InputError
+from msa5.text.messages import LANGUAGES, Language, msg
 
 REVIEW_COLUMNS = (
     "gauge_id",

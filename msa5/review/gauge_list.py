@@ -7,10 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from msa5.errors import InputError
 from msa5.files import read_bytes
-from msa5.i18n import Language, Message, msg
-from msa5.loader import read_cells
+from msa5.kinds.loading import read_cells
 from msa5.loader.cells import Sheet, id_text, refusal
 from msa5.loader.header_block import read_header_block
 from msa5.loader.vocabulary import field_name, word_key
@@ -18,7 +16,9 @@ from msa5.review.folder import is_gauge_list, shown
 from msa5.review.summary import Summary
 from msa5.settings import Settings
 from msa5.settings.sources import check_inside
-from msa5.settings.values import AND, parse_number
+from msa5.text.errors import InputError
+from msa5.text.messages import Language, Message, msg
+from msa5.text.values import AND, parse_number
 
 _NUMBER = "(id|no|nr|number|nummer)"
 # Control plans word their headings freely. For each field, the patterns of their word keys, best first;

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from msa5.analysis.results_table import as_csv
-from msa5.errors import InputError, OutputError
 from msa5.files import make_folder, remove_drafts, write_whole
-from msa5.i18n import Language, Message, Text, msg
+from msa5.kinds.agreement.study import Branding
 from msa5.report.document import Document
 from msa5.report.model import Block, Section
 from msa5.report.output import save
@@ -25,7 +24,8 @@ from msa5.review.gauge_list import read_gauge_lists
 from msa5.review.standing import Standing, end_of_month, standings
 from msa5.settings import Settings
 from msa5.settings.sources import Sources
-from msa5.study import Branding
+from msa5.text.errors import InputError, OutputError
+from msa5.text.messages import Language, Message, Text, msg
 
 TITLE = msg("Monthly MSA review")
 _CACHE = ".msa5-cache"

@@ -12,7 +12,6 @@ from urllib.parse import quote
 from msa5.analysis.findings import MISS_RATE_ALARM
 from msa5.analysis.model import Verdict
 from msa5.analysis.wording import CRITERIA, VERDICTS
-from msa5.i18n import Language, Message, Text, msg
 from msa5.report.model import (
     NOT_APPLICABLE,
     SYMBOLS,
@@ -26,7 +25,8 @@ from msa5.report.model import (
     verdict_cell,
 )
 from msa5.review.standing import Alarm, Concern, Standing, Status
-from msa5.settings.values import name_key
+from msa5.text.messages import Language, Message, Text, msg
+from msa5.text.values import name_key
 
 STATUSES = {
     Status.CURRENT: msg("Current"),

@@ -11,8 +11,8 @@ from typing import Any
 from msa5.analysis import analyze
 from msa5.analysis.model import Verdict
 from msa5.analysis.result import Result
-from msa5.i18n import Language, Text, msg
-from msa5.loader import Reader
+from msa5.kinds.agreement.study import Branding
+from msa5.kinds.loading import Reader
 from msa5.report import attachments
 from msa5.report.document import Document, study_anchor
 from msa5.report.model import NOT_APPLICABLE, Cell, Table, clipped, verdict_cell
@@ -25,7 +25,7 @@ from msa5.review.standing import Standing, Status
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.sources import Sources
 from msa5.settings.validation import Strict
-from msa5.study import Branding
+from msa5.text.messages import Language, Text, msg
 
 _ABOUT_THE_PART = ("part_name", "revision", "customer", "organization", "site")
 _COVER_SETTINGS = ("part_number", *_ABOUT_THE_PART, "prepared_by", "approved_by", "language", "paper", "form_number")

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msa5.analysis.model import Verdict
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
 from msa5.loader.vocabulary import word_key
 from msa5.review.gauge_list import GaugeLists
 from msa5.review.standing import Standing, standings
 from msa5.review.summary import Summary
-from msa5.settings.values import AND, name_key
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
+from msa5.text.values import AND, name_key
 
 
 @dataclass(frozen=True)

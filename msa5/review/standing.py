@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from msa5.analysis.model import Verdict
-from msa5.errors import InputError
-from msa5.i18n import msg
 from msa5.review.gauge_list import ListedGauge
 from msa5.review.summary import Summary
 from msa5.settings import Settings
-from msa5.settings.values import name_key
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
+from msa5.text.values import name_key
 
 _History = list[tuple[str, Summary]]
 """Studies, each with the gauge's id as it spells it."""

@@ -9,9 +9,9 @@ from msa5.analysis.findings import MISS_RATE_ALARM
 from msa5.analysis.model import Score, Verdict
 from msa5.analysis.result import Result
 from msa5.analysis.wording import ALL_APPRAISERS, CRITERIA, pair_name, score_number
-from msa5.i18n import Language, msg
 from msa5.settings import Settings
 from msa5.settings.validation import Strict
+from msa5.text.messages import Language, msg
 
 
 class Summary(Strict):

@@ -9,9 +9,9 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from msa5.errors import InputError
-from msa5.i18n import msg
 from msa5.settings.validation import Strict, validated
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("rule_sets").glob("*.toml"))}
 KAPPAS = ("cohen_kappa", "fleiss_kappa")

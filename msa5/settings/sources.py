@@ -12,13 +12,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msa5.errors import InputError
 from msa5.files import read_bytes
-from msa5.i18n import Message, msg
-from msa5.settings.decoding import open_text
-from msa5.settings.model import HEADER_FIELDS, Settings
+from msa5.settings.header import HEADER_FIELDS
+from msa5.settings.model import Settings
 from msa5.settings.rules import BUILT_IN, RuleSet, built_in_rules
 from msa5.settings.validation import parse_toml, validated
+from msa5.text.decoding import open_text
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
 
 FOLDER_FILE = "msa5.toml"
 _ONE_STUDY_ONLY = ("accept", "limits", "date")

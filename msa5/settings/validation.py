@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
-from msa5.settings.decoding import open_text
+from msa5.text.decoding import open_text
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
 
 
 class Strict(BaseModel):

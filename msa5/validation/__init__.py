@@ -13,13 +13,13 @@ from pathlib import Path
 from msa5.analysis import analyze
 from msa5.analysis.model import Verdict
 from msa5.analysis.results_table import Value, as_csv, figure_rows
-from msa5.errors import Msa5Error
-from msa5.i18n import Message, Number, Text, msg
-from msa5.loader import Reader
+from msa5.kinds.loading import Reader
 from msa5.report.document import Document
 from msa5.report.model import Block, Cell, Section, Table
 from msa5.settings import Settings
 from msa5.settings.sources import Sources
+from msa5.text.errors import Msa5Error
+from msa5.text.messages import Message, Number, Text, msg
 from msa5.version import __version__
 
 TITLE = msg("Software validation record")

@@ -13,13 +13,13 @@ from msa5.analysis.result import Result
 from msa5.analysis.results_table import figure_rows, spreadsheet_text
 from msa5.analysis.wording import VERDICTS
 from msa5.files import is_signed
-from msa5.i18n import Message, msg
+from msa5.kinds.agreement.study import Branding
 from msa5.report import attachments, signing
 from msa5.report.html import report_html
 from msa5.review.ppap import Line, Package, prefix
 from msa5.settings import Settings
 from msa5.settings.validation import validated
-from msa5.study import Branding
+from msa5.text.messages import Message, msg
 from msa5.verification.pdf_file import PdfFile, read_pdf
 from msa5.verification.printed import OWN_BLOCK, compare_figures, compare_text, compare_verdicts
 from msa5.version import __version__

@@ -9,10 +9,10 @@ from typing import Any
 
 from pypdf import PdfReader
 
-from msa5.errors import InputError
 from msa5.files import check_size
-from msa5.i18n import msg
 from msa5.report.attachments import MANIFEST, RATINGS, RESULTS
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
 
 _MOST_PAGES = 5000
 _MOST_UNPACKED = 400 * 2**20

@@ -15,9 +15,9 @@ from xml.etree import ElementTree
 
 from msa5.analysis.result import Result
 from msa5.analysis.wording import VERDICTS
-from msa5.i18n import Language, Message, msg
 from msa5.report.model import cell_text, verdict_cell
 from msa5.settings import HEADER_FIELDS
+from msa5.text.messages import Language, Message, msg
 
 OWN_BLOCK = "<wbr>"
 """Stands for a block from the author's own templates, which may hold any text."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msa5.loader import Reader
+from msa5.kinds.loading import Reader
 from msa5.loader.cells import Sheet, column_letters
 from msa5.loader.column_names import column_name
 from msa5.loader.table import Table

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import flask
 
-from msa5.i18n import LANGUAGES, Language
 from msa5.report.html import Writer, environment
+from msa5.text.messages import LANGUAGES, Language
 
 
 def language() -> Language:

@@ -14,13 +14,13 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from msa5.analysis import analyze
-from msa5.errors import Msa5Error, OutputError
 from msa5.files import MAX_BYTES
-from msa5.i18n import msg
-from msa5.loader import load_study
+from msa5.kinds.loading import load_study
 from msa5.report.html import TEMPLATES
 from msa5.report.output import report_bytes
 from msa5.report.widths import font_file
+from msa5.text.errors import Msa5Error, OutputError
+from msa5.text.messages import msg
 from msa5.web import review, study, tools
 from msa5.web.page import page
 from msa5.web.uploads import Uploads, samples

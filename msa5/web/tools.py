@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from msa5 import verification, worksheet
 from msa5.analysis.two_raters import kappa_from_counts
-from msa5.errors import InputError, Msa5Error
-from msa5.i18n import msg
 from msa5.report.working import working
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
 from msa5.settings.validation import validated
+from msa5.text.errors import InputError, Msa5Error
+from msa5.text.messages import msg
 from msa5.web.form import stated_settings
 from msa5.web.page import download, language, page
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from msa5.analysis.accuracy import acceptance
 from msa5.analysis.result import Result
-from msa5.i18n import Language, Text, msg
+from msa5.kinds.agreement.study import Study
 from msa5.report.model import NOT_APPLICABLE, Block, Chart, Section, Table, name, number, shortened
 from msa5.report.sections.summary import FINDINGS_ON_PAGE_ONE
 from msa5.stats.counting import BLANK, Flags, Ratings, votes
 from msa5.stats.grey_zone import Zone
-from msa5.study import Study
+from msa5.text.messages import Language, Text, msg
 
 _LISTED_PARTS = 12
 _MAPPED_PARTS = 55

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from msa5.analysis.model import Comparison
 from msa5.analysis.result import Result
 from msa5.analysis.wording import BANDS, pair_name
-from msa5.i18n import Message, Number, Text, msg
 from msa5.report.model import Block, Cell, Compound, Grid, Section, Table, interval, name, number
 from msa5.report.sections.summary import confidence_level
 from msa5.stats.figures import Figure, Undefined
+from msa5.text.messages import Message, Number, Text, msg
 
 TITLE = msg("Cross-tabs and Cohen's kappa")
 _MOST_PAIRS = 45

@@ -8,13 +8,13 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from msa5.i18n import Language, Text, msg
+from msa5.kinds.agreement.study import Study
 from msa5.report.layout import PADDING, PAGE_EMS
 from msa5.report.model import LONGEST_NAME, Block, Section, Table, shortened
 from msa5.report.sections.attention import deviations
 from msa5.report.widths import is_measurable, text_width
 from msa5.stats.counting import BLANK
-from msa5.study import Study
+from msa5.text.messages import Language, Text, msg
 
 _MOST_PARTS = 1000
 _MOST_LINES = 1200

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from msa5.analysis.result import Result
 from msa5.analysis.wording import CRITERIA, limit_number
-from msa5.i18n import Text, msg
+from msa5.kinds.agreement.study import Study
 from msa5.report.model import LONGEST_NAME, Section, Table, shortened
 from msa5.report.sections.summary import limit_text, notes_on_page_one
-from msa5.study import Study
+from msa5.text.messages import Text, msg
 from msa5.version import __version__
 
 _SOURCES = {

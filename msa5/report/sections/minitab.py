@@ -9,11 +9,11 @@ from itertools import permutations
 from msa5.analysis.model import Accuracy, Agreement
 from msa5.analysis.result import Result
 from msa5.analysis.wording import CRITERIA, SECTIONS
-from msa5.i18n import Language, Message, Text, msg
+from msa5.kinds.agreement.study import Study
 from msa5.report.model import NOT_APPLICABLE, Block, Cell, Chart, Grid, Section, Table, interval, name, number, rate
 from msa5.report.sections.summary import confidence_level
 from msa5.stats.figures import KappaTest, Undefined, ratio
-from msa5.study import Study
+from msa5.text.messages import Language, Message, Text, msg
 
 _MOST_KAPPA_ROWS = 70
 _MOST_CHARTED = 25

@@ -12,11 +12,11 @@ from msa5.analysis.model import Score, Verdict
 from msa5.analysis.result import Result
 from msa5.analysis.verdict import badness
 from msa5.analysis.wording import ALL_APPRAISERS, CRITERIA, SECTIONS, VERDICTS, limit_number, pair_name
-from msa5.i18n import Language, Message, Number, Text, msg
+from msa5.kinds.agreement.study import Study
 from msa5.report.model import NOT_APPLICABLE, SHAPED, SYMBOLS, Cell, Chart, Table, clipped, name, number, rate
 from msa5.settings import HEADER_FIELDS
 from msa5.settings.rules import ERROR_RATES, Limits
-from msa5.study import Study
+from msa5.text.messages import Language, Message, Number, Text, msg
 
 TITLE = msg("Attribute Agreement Analysis")
 SUBTITLE = msg("MSA Type 5 · AIAG-style report")

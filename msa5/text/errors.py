@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msa5.i18n import Message, msg
+from msa5.text.messages import Message, msg
 
 
 class Msa5Error(Exception):

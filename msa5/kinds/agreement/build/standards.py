@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
-from msa5.loader.categories import Categories, good_by_custom, good_by_words
+from msa5.kinds.agreement.build.categories import Categories, good_by_custom, good_by_words
+from msa5.kinds.agreement.build.design import Design
 from msa5.loader.cells import refusal
-from msa5.loader.design import Design
 from msa5.loader.entries import Entries
 from msa5.loader.legend import Line, explains, good_by_legend
 from msa5.loader.vocabulary import meaning
 from msa5.settings import Settings
-from msa5.settings.values import parse_number, without_unit
 from msa5.stats.counting import BLANK, Flags, Floats, Ratings
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
+from msa5.text.values import parse_number, without_unit
 
 UNRATED_BAD = "not OK"
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from msa5.i18n import Text
 from msa5.settings import Settings
 from msa5.settings.rules import RuleSet
-from msa5.settings.values import parse_number
 from msa5.stats.counting import BLANK, Flags, Floats, Ratings
+from msa5.text.messages import Text
+from msa5.text.values import parse_number
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

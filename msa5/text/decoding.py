@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 
-from msa5.errors import InputError
-from msa5.i18n import msg
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
 
 _UNASKED = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 

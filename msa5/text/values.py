@@ -9,11 +9,11 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
-from msa5.errors import InputError
-from msa5.i18n import msg
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
 
-AND = r" ?& ?| / | and | und "
-"""What people put between two ids, besides commas."""
+AND = r" & | / | and | und "
+"""What people put between two ids, besides commas. The spaces keep an id such as GR&R-12 whole."""
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _GROUPED = re.compile(r"[+-]?\d{1,3}(?P<mark>[.,' ])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?", re.ASCII)

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
-from msa5.loader.categories import merged_note, natural_order
+from msa5.kinds.agreement.build.categories import merged_note, natural_order
 from msa5.loader.cells import EMPTY, Codes, Index, Pool, distinct, id_text, refusal
 from msa5.loader.entries import MAX_RATINGS, Entries
 from msa5.loader.headings import MAX_TRIALS, read_heading
 from msa5.stats.counting import BLANK, Flags, Ratings
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
 
 MAX_APPRAISERS = 100
 

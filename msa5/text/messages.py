@@ -125,8 +125,11 @@ def _catalogue(code: str) -> dict[str, str]:
         return {}
     from babel.messages.pofile import read_po
 
-    with (LOCALE_FOLDER / f"{code}.po").open("rb") as file:
-        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
+    translations: dict[str, str] = {}
+    for path in sorted((LOCALE_FOLDER / code).glob("*.po")):
+        with path.open("rb") as file:
+            translations |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
+    return translations
 
 
 @cache

@@ -7,21 +7,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from msa5.i18n import Text, msg
-from msa5.loader import standards
+from msa5.kinds.agreement.build import standards
+from msa5.kinds.agreement.build.categories import find_categories
+from msa5.kinds.agreement.build.design import join
+from msa5.kinds.agreement.study import Branding, Source, Study
 from msa5.loader.account import describe_tables
-from msa5.loader.categories import find_categories
 from msa5.loader.cells import Sheet, distinct
-from msa5.loader.design import join
 from msa5.loader.entries import collect
 from msa5.loader.header_block import read_header_block
 from msa5.loader.table import Table
 from msa5.loader.vocabulary import Role
 from msa5.settings import HEADER_FIELDS
 from msa5.settings.sources import Sources
-from msa5.settings.values import name_key
 from msa5.stats.counting import BLANK
-from msa5.study import Branding, Source, Study
+from msa5.text.messages import Text, msg
+from msa5.text.values import name_key
 
 
 def assemble(sheets: Sequence[Sheet], tables: Sequence[Table], sources: Sources, source: Source) -> Study:

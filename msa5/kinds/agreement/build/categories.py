@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from msa5.errors import InputError
-from msa5.i18n import Message, msg
 from msa5.loader.cells import EMPTY, distinct, is_error, refusal
 from msa5.loader.content import MAX_GRADES
 from msa5.loader.entries import Entries
 from msa5.loader.vocabulary import meaning, word_key, words
 from msa5.settings import Settings
-from msa5.settings.values import label_key, name_key, parse_number
 from msa5.stats.counting import BLANK, Ratings
+from msa5.text.errors import InputError
+from msa5.text.messages import Message, msg
+from msa5.text.values import label_key, name_key, parse_number
 
 MAX_CATEGORIES = 50
 

@@ -1,0 +1,1 @@
+"""The kinds of study. Each builds, analyses, documents and summarises its own."""

@@ -1,0 +1,1 @@
+"""The attribute agreement study: several appraisers rate the same parts several times."""

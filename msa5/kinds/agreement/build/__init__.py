@@ -1,0 +1,1 @@
+"""From what a file holds to an agreement study: its categories, its design and its standard."""
