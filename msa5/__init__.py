@@ -12,25 +12,25 @@ from msa5.text.errors import CrossCheckError, InputError, Msa5Error, OutputError
 from msa5.version import __version__
 
 if TYPE_CHECKING:
-    from msa5.analysis import analyze
-    from msa5.analysis.model import Comparison, Verdict
-    from msa5.analysis.result import Result
-    from msa5.analysis.two_raters import cohen_kappa
+    from msa5.document.output import write_report
+    from msa5.kinds.agreement.analysis import analyze
+    from msa5.kinds.agreement.analysis.model import Comparison, Verdict
+    from msa5.kinds.agreement.analysis.result import Result
+    from msa5.kinds.agreement.analysis.two_raters import cohen_kappa
     from msa5.kinds.agreement.study import Study
     from msa5.kinds.loading import load_study
-    from msa5.report.output import write_report
     from msa5.stats.figures import Undefined
 
 _HOMES = {
-    "Comparison": "analysis.model",
-    "Result": "analysis.result",
+    "Comparison": "kinds.agreement.analysis.model",
+    "Result": "kinds.agreement.analysis.result",
     "Study": "kinds.agreement.study",
     "Undefined": "stats.figures",
-    "Verdict": "analysis.model",
-    "analyze": "analysis",
-    "cohen_kappa": "analysis.two_raters",
+    "Verdict": "kinds.agreement.analysis.model",
+    "analyze": "kinds.agreement.analysis",
+    "cohen_kappa": "kinds.agreement.analysis.two_raters",
     "load_study": "kinds.loading",
-    "write_report": "report.output",
+    "write_report": "document.output",
 }
 __all__ = [
     "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Result", "Study", "Undefined",

@@ -11,7 +11,7 @@ import pandas as pd
 from pypdf import PdfReader
 
 import msa5
-from msa5.analysis.results_table import all_rows
+from msa5.kinds.agreement.analysis.results_table import all_rows
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_studies"

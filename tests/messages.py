@@ -9,7 +9,7 @@ import jinja2
 from babel.messages.pofile import read_po
 
 ROOT = Path(__file__).parent.parent
-KNOWN_ANSWERS = ROOT / "msa5" / "validation" / "known_answers.toml"
+KNOWN_ANSWERS = ROOT / "msa5" / "known_answers" / "known_answers.toml"
 
 
 def marked():

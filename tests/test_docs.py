@@ -12,7 +12,7 @@ import pytest
 from helpers import ROOT, SAMPLE_STUDIES, SAMPLES, analysed, run
 
 import msa5
-from msa5.analysis.results_table import figure_rows
+from msa5.kinds.agreement.analysis.results_table import figure_rows
 from msa5.settings import Settings
 from msa5.settings.rules import RuleSet
 
@@ -90,7 +90,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace("'", "").replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("module", ["msa5.loader", "msa5.analysis", "msa5.analysis.two_raters"])
-def test_docstrings(module):
-    outcome = doctest.testmod(importlib.import_module(module))
-    assert (outcome.failed, outcome.attempted > 0) == (0, True)
+@pytest.mark.parametrize(
+    "module", ["msa5.loader", "msa5.kinds.agreement.analysis", "msa5.kinds.agreement.analysis.two_raters"]
+)
+def test_docstring_examples_run(name):
+    runner = doctest.DocTestRunner()
+    for example in doctest.DocTestFinder().find(
+        getattr(msa5, name), globs=vars(importlib.import_module(getattr(msa5, name).__module__)).copy()
+    ):
+        runner.run(example)
+    assert runner.tries
+    assert not runner.failures

@@ -58,7 +58,7 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     status = _exit_status()
     sys.stderr.flush()
-    if workers := sys.modules.get("msa5.workers"):
+    if workers := sys.modules.get("msa5.processes"):
         workers.end_pools(kill=bool(status))  # After a failure, nobody waits for what they are still doing.
     gc.freeze()  # Spares the last collection at exit.
     sys.exit(status)

@@ -13,7 +13,6 @@ import click
 
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
 from msa5.settings.judging import OUTPUT_FIELDS
-from msa5.startup import defer_scipy_stats
 from msa5.text.errors import Msa5Error
 
 _SHARED = ("organization", "site", "customer", "prepared_by", "approved_by", *OUTPUT_FIELDS)
@@ -39,10 +38,10 @@ def review(
     folder: Path, month: str | None, output: Path | None, gauges: Path | None, summary_only: bool, **options: Any
 ) -> int:
     """Review every study in FOLDER and below. Exits with 1 if a file cannot be read."""
-    from msa5.analysis.wording import VERDICTS
-    from msa5.review.monthly import run_review, write_review
-    from msa5.review.pages import STATUSES
-    from msa5.review.standing import month_end
+    from msa5.kinds.agreement.analysis.wording import VERDICTS
+    from msa5.plant.monthly import run_review, write_review
+    from msa5.plant.pages import STATUSES
+    from msa5.plant.standing import month_end
 
     end = month_end(month)
     out = output or folder / f"review-{end:%Y-%m}"
@@ -73,11 +72,10 @@ def ppap(
     folder: Path, part_number: str, output: Path | None, gauges: Path | None, sign: Path | None, **options: Any
 ) -> int:
     """Make one PDF with a cover index and each gauge's latest study of a part."""
-    from msa5.report.output import check_format, save
-    from msa5.review.ppap import gather
+    from msa5.document.output import check_format, save
+    from msa5.plant.ppap import gather
     from msa5.text.messages import Language
 
-    defer_scipy_stats()
     target = output or Path(f"ppap-{re.sub(r'[^0-9A-Za-z.-]+', '_', part_number)[:80]}.pdf")
     check_format(target, [".pdf"])
     key = signing_key(sign)

@@ -12,10 +12,10 @@ from typing import Any
 
 import click
 
-from msa5.report.signing import SigningKey
+from msa5.archive.signing import SigningKey
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
-from msa5.settings.validation import validated
+from msa5.settings.parsing import validated
 from msa5.text.errors import InputError, Msa5Error
 from msa5.text.messages import LANGUAGES
 

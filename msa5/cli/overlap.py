@@ -12,10 +12,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msa5.workers import worker_pool
+from msa5.processes import worker_pool
 
 if TYPE_CHECKING:
-    from msa5.analysis.result import Result
+    from msa5.kinds.agreement.analysis.result import Result
 
 
 def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: bool) -> Result:
@@ -24,7 +24,7 @@ def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: 
     # Nothing that minds a fork has been loaded yet.
     with worker_pool(1, "fork" if on_linux else "spawn") as pool:
         result = pool.submit(_analysed, path, settings)
-        from msa5.report.output import check_format, prepare
+        from msa5.document.output import check_format, prepare
 
         suffix = check_format(output, signing=signing)
         find_library = ctypes.util.find_library
@@ -40,7 +40,7 @@ def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: 
 
 
 def _analysed(path: Path, settings: Mapping[str, Any]) -> Result:
-    from msa5.analysis import analyze
+    from msa5.kinds.agreement.analysis import analyze
     from msa5.kinds.loading import load_study
 
     return analyze(load_study(path, **settings))

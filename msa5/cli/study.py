@@ -8,11 +8,10 @@ from typing import Any
 
 import click
 
+from msa5.archive.signing import SigningKey
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
 from msa5.cli.overlap import analyze_for
 from msa5.files import make_folder
-from msa5.report.signing import SigningKey
-from msa5.startup import defer_scipy_stats
 from msa5.text.messages import Language, msg
 
 _VERDICTS = ("marginal", "incomplete", "unacceptable")
@@ -51,9 +50,9 @@ def report(
     target = beside if output is None else output / beside.name if is_folder else output
 
     result = analyze_for(target, study, settings, signing=key is not None)
-    from msa5.report.output import save_report
-    from msa5.report.sections.method import reading_table
-    from msa5.report.sections.summary import verdict_line
+    from msa5.document.output import save_report
+    from msa5.kinds.agreement.report.method import reading_table
+    from msa5.kinds.agreement.report.summary import verdict_line
 
     if is_folder:
         make_folder(target.parent)
@@ -68,10 +67,10 @@ def report(
 def _report_many(
     studies: list[Path], folder: Path | None, fail_on: str | None, key: SigningKey | None, settings: dict[str, Any]
 ) -> int:
-    from msa5.analysis.wording import VERDICTS
-    from msa5.report.output import FORMATS
-    from msa5.review.batch import Job, run_jobs
-    from msa5.review.folder import report_names
+    from msa5.document.output import FORMATS
+    from msa5.kinds.agreement.analysis.wording import VERDICTS
+    from msa5.plant.batch import Job, run_jobs
+    from msa5.plant.folder import report_names
     from msa5.settings.sources import Sources
     from msa5.text.errors import InputError
 
@@ -110,14 +109,13 @@ def _report_many(
 @setting_options()
 def analyze(study: Path, style: str, fail_on: str | None, **options: Any) -> int:
     """Print the results of STUDY."""
-    from msa5 import analysis
-    from msa5.analysis.results_table import Row, all_rows, as_csv, as_json
+    from msa5.kinds.agreement import analysis
+    from msa5.kinds.agreement.analysis.results_table import Row, all_rows, as_csv, as_json
     from msa5.kinds.loading import load_study
 
-    defer_scipy_stats()
     result = analysis.analyze(load_study(study, **given(options)))
     if style == "text":
-        from msa5.report.terminal import show_result
+        from msa5.document.terminal import show_result
 
         show_result(result)
     else:

@@ -11,8 +11,7 @@ import click
 from msa5.cli.options import PATH, given, setting_options
 from msa5.files import make_folder, read_bytes, write_whole
 from msa5.settings import HEADER_FIELDS, Settings
-from msa5.settings.validation import validated
-from msa5.startup import defer_scipy_stats
+from msa5.settings.parsing import validated
 from msa5.text.errors import InputError, OutputError
 from msa5.text.messages import Language, msg
 
@@ -23,12 +22,11 @@ from msa5.text.messages import Language, msg
 @setting_options(["ordinal", "confidence", "language"])
 def kappa(rows: tuple[str, ...], style: str, **options: Any) -> None:
     """Kappa from a square table of counts, one argument per row: msa5 kappa 45,5 10,40"""
-    from msa5.analysis.results_table import Row, as_csv, as_json, comparison_rows
-    from msa5.analysis.two_raters import kappa_from_counts
-    from msa5.report.terminal import show
-    from msa5.report.working import working
+    from msa5.document.terminal import show
+    from msa5.kinds.agreement.analysis.results_table import Row, as_csv, as_json, comparison_rows
+    from msa5.kinds.agreement.analysis.two_raters import kappa_from_counts
+    from msa5.kinds.agreement.report.kappa_steps import working
 
-    defer_scipy_stats()
     settings = validated(Settings, given(options))
     comparison = kappa_from_counts([re.split(r"\s*[,;]\s*|\s+", row.strip()) for row in rows], settings)
     if style == "text":
@@ -53,8 +51,8 @@ def kappa(rows: tuple[str, ...], style: str, **options: Any) -> None:
 @setting_options(["categories", "accept", "ordinal", "order", "limits", *HEADER_FIELDS, "language", "paper"])
 def worksheet(output: Path, parts: str, appraisers: str, trials: int, seed: int | None, **options: Any) -> None:
     """Make a blind, randomised workbook to collect a study in. The categories default to OK and NOK."""
-    from msa5 import worksheet as sheets
-    from msa5.report.output import check_format
+    from msa5.document.output import check_format
+    from msa5.kinds.agreement import worksheet as sheets
 
     check_format(output, [".xlsx"])
     if output.exists():
@@ -72,9 +70,8 @@ def worksheet(output: Path, parts: str, appraisers: str, trials: int, seed: int 
 @setting_options(["language"])
 def verify(report: Path, extract: Path | None, **options: Any) -> int:
     """Recompute a report or PPAP package from its attachments, and compare. Exits with 1 if it differs."""
-    from msa5 import verification
+    from msa5.archive import verify as verification
 
-    defer_scipy_stats()
     language = Language(validated(Settings, given(options)).language)
     try:
         outcome = verification.verify(read_bytes(report))
@@ -101,15 +98,14 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
 @setting_options(["organization", "prepared_by", "approved_by", "language", "paper"])
 def validate(output: Path | None, **options: Any) -> int:
     """Run the known-answer checks and write the software validation record. Exits with 1 if one fails."""
-    from msa5 import validation
-    from msa5.report.output import check_format, save
-    from msa5.report.terminal import as_text, show
+    from msa5 import known_answers
+    from msa5.document.output import check_format, save
+    from msa5.document.terminal import as_text, show
 
-    defer_scipy_stats()
     suffix = output and check_format(output, [".pdf", ".html", ".txt"])
     settings = validated(Settings, given(options))
-    language, checks = Language(settings.language), list(validation.run_checks())
-    record = validation.record(checks, settings)
+    language, checks = Language(settings.language), list(known_answers.run_checks())
+    record = known_answers.record(checks, settings)
     if output and suffix == ".pdf":
         save(output, record.pdf())
     elif output:

@@ -10,7 +10,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, field_validator
 
 from msa5.settings.fields import Labels, Line, text
-from msa5.settings.validation import Strict
+from msa5.settings.parsing import Strict
 from msa5.text.messages import Message, msg
 from msa5.text.values import AND, as_text, parse_date
 

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from msa5.settings.fields import FilePath, Line, number
-from msa5.settings.validation import Strict
+from msa5.settings.parsing import Strict
 from msa5.text.errors import InputError
 from msa5.text.messages import LANGUAGES, Message, msg
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from msa5.settings.fields import Labels, Line
-from msa5.settings.validation import Strict
+from msa5.settings.parsing import Strict
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 from msa5.text.values import as_text, label_key, parse_number

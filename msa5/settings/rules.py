@@ -9,7 +9,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from msa5.settings.validation import Strict, validated
+from msa5.settings.parsing import Strict, validated
 from msa5.text.errors import InputError
 from msa5.text.messages import msg
 

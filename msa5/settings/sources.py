@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 from msa5.files import read_bytes
 from msa5.settings.header import HEADER_FIELDS
 from msa5.settings.model import Settings
+from msa5.settings.parsing import parse_toml, validated
 from msa5.settings.rules import BUILT_IN, RuleSet, built_in_rules
-from msa5.settings.validation import parse_toml, validated
 from msa5.text.decoding import open_text
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg

@@ -11,9 +11,9 @@ from msa5.loader.column_names import SETTING_OF, named_columns
 from msa5.loader.vocabulary import Role
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
+from msa5.settings.parsing import validated
 from msa5.settings.reading import COLUMN_FIELDS
 from msa5.settings.rules import BUILT_IN
-from msa5.settings.validation import validated
 from msa5.text.errors import InputError
 from msa5.text.messages import msg
 from msa5.text.values import list_text

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import flask
 
-from msa5.report.html import Writer, environment
+from msa5.document.html import Writer, environment
 from msa5.text.messages import LANGUAGES, Language
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import flask
 from flask.typing import ResponseReturnValue
 
-from msa5.analysis import analyze
+from msa5.document.model import Cell
+from msa5.document.output import report_bytes
+from msa5.kinds.agreement.analysis import analyze
 from msa5.kinds.loading import Reader
-from msa5.report.model import Cell
-from msa5.report.output import report_bytes
-from msa5.review import monthly, pages
-from msa5.review.standing import Standing, month_end
+from msa5.plant import monthly, pages
+from msa5.plant.standing import Standing, month_end
 from msa5.settings.sources import Sources, check_inside
 from msa5.text.errors import InputError, Msa5Error
 from msa5.web.page import download, language, page, served_folder

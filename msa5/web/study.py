@@ -10,17 +10,17 @@ from typing import Any
 import flask
 from flask.typing import ResponseReturnValue
 
-from msa5.analysis import analyze
-from msa5.analysis.result import Result
+from msa5.document.output import report_bytes
+from msa5.kinds.agreement.analysis import analyze
+from msa5.kinds.agreement.analysis.result import Result
+from msa5.kinds.agreement.report import detail_sections, method, summary
 from msa5.kinds.loading import Reader
 from msa5.loader.column_names import ROLE_NAMES, SETTING_OF
-from msa5.report.output import report_bytes
-from msa5.report.sections import detail_sections, method, summary
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.model import LABELS
+from msa5.settings.parsing import parse_toml, validated
 from msa5.settings.rules import BUILT_IN, built_in_rules
 from msa5.settings.sources import Sources, clean_picture, parse_rules
-from msa5.settings.validation import parse_toml, validated
 from msa5.text.errors import InputError, Msa5Error
 from msa5.text.messages import msg
 from msa5.web.form import Form, form_of, stated_settings

@@ -7,12 +7,13 @@ import re
 import flask
 from flask.typing import ResponseReturnValue
 
-from msa5 import verification, worksheet
-from msa5.analysis.two_raters import kappa_from_counts
-from msa5.report.working import working
+from msa5.archive import verify as verification
+from msa5.kinds.agreement import worksheet
+from msa5.kinds.agreement.analysis.two_raters import kappa_from_counts
+from msa5.kinds.agreement.report.kappa_steps import working
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
-from msa5.settings.validation import validated
+from msa5.settings.parsing import validated
 from msa5.text.errors import InputError, Msa5Error
 from msa5.text.messages import msg
 from msa5.web.form import stated_settings

@@ -1,0 +1,229 @@
+"""The charts. Each takes plain values and gives an SVG as wide as the page's text."""
+
+from __future__ import annotations
+
+import datetime as dt
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msa5.document.canvas import ACCENT, INK, MUTED, RULE, Canvas, Scale, canvas
+from msa5.document.model import SYMBOLS, UNDEFINED
+from msa5.document.widths import text_width
+from msa5.kinds.agreement.analysis.model import Verdict
+from msa5.kinds.agreement.analysis.wording import VERDICTS
+from msa5.text.messages import Language, Number, Text, msg
+
+WIDTH = 510
+_ROW = 10.5
+_BAND_COLOURS = {Verdict.UNACCEPTABLE: "#f8e3e0", Verdict.MARGINAL: "#fbf1d5", Verdict.ACCEPTABLE: "#e3f1e6"}
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value of NaN is undefined; an interval of NaN is not drawn."""
+
+    label: Text
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+
+
+def kappa_chart(
+    estimates: Sequence[Estimate], limits: tuple[float, float] | None, row_height: float, language: Language
+) -> str:
+    """Kappas with their intervals, against the bands of the limits (acceptable, marginal)."""
+    lowest = min([0, *(end for each in estimates for end in (each.value, each.low) if not math.isnan(end))])
+    left = _label_width(estimates, language)
+    scale = Scale(math.floor(lowest * 5) / 5, 1, left, WIDTH - 34)
+    top, bottom = 11, 13 + row_height * len(estimates)
+    with canvas(WIDTH, bottom + 11) as draw:
+        if limits:
+            edges = (scale.low, limits[1], limits[0], 1)
+            for (verdict, colour), start, end in zip(_BAND_COLOURS.items(), edges, edges[1:], strict=False):
+                draw.boxes([((scale(start), top), (scale(end), bottom))], colour)
+                label = f"{SYMBOLS[verdict]} {language.say(VERDICTS[verdict])}"
+                if scale(end) - scale(start) > 0:
+                    fits = text_width(label) * 6.5 < scale(end) - scale(start) + 14
+                    draw.text(
+                        (scale(start) + scale(end)) / 2,
+                        top - 3,
+                        label if fits else SYMBOLS[verdict],
+                        "center",
+                        MUTED,
+                        6.5,
+                    )
+            draw.lines([[(scale(limit), top), (scale(limit), bottom)] for limit in limits], MUTED, dashed=True)
+        ticks = [tick for tick in scale.ticks(6) if all(abs(scale(tick) - scale(limit)) > 18 for limit in limits or ())]
+        _axis(draw, scale, sorted({*ticks, *(limits or ())}), bottom, 2, language)
+        _intervals(draw, estimates, scale, top + 1, language, row_height)
+        for row, each in enumerate(estimates):
+            value = UNDEFINED if math.isnan(each.value) else language.say(Number.beside(each.value, 2, *limits or ()))
+            draw.text(WIDTH - 1, top + 1 + row_height * (row + 0.5) + 2.5, value, "right")
+        return draw.svg()
+
+
+def agreement_chart(panels: Sequence[tuple[Text, Sequence[Estimate]]], language: Language) -> str:
+    """Minitab's interval charts side by side: percent of parts matched, per appraiser."""
+    ends = [each.low for _, estimates in panels for each in estimates if not math.isnan(each.low)]
+    lowest = min(math.floor(min(ends, default=0) / 10) * 10, 80)
+    bottom = 14 + _ROW * max(len(estimates) for _, estimates in panels)
+    width = WIDTH / len(panels)
+    with canvas(WIDTH, bottom + 11) as draw:
+        for index, (title, estimates) in enumerate(panels):
+            scale = Scale(lowest, 100, index * width + _label_width(estimates, language), (index + 1) * width - 12)
+            draw.text(scale.start, 8, language.say(title), colour=MUTED)
+            ticks = scale.ticks(6)
+            draw.lines([[(scale(tick), 12), (scale(tick), bottom)] for tick in ticks], RULE, 0.4)
+            _axis(draw, scale, ticks, bottom, 0, language)
+            _intervals(draw, estimates, scale, 13, language)
+        return draw.svg()
+
+
+def error_map(parts: Sequence[str], rows: Sequence[tuple[Text, Sequence[int], int]], language: Language) -> str:
+    """Parts by appraisers. Each row has its label, the count per part, and the count that is darkest."""
+    labels = [language.say(label) for label, _, _ in rows]
+    left = max(map(text_width, labels)) * 7 + 8
+    step = min((WIDTH - left - 1) / len(parts), 16)
+    widest = max(map(text_width, parts)) * 5.5
+    upright = widest <= step + 0.5
+    top = 10 if upright else widest + 5
+    with canvas(WIDTH, top + _ROW * len(rows) + 1) as draw:
+        for column, part in enumerate(parts):
+            x = left + (column + 0.5) * step
+            if not any(counts[column] for _, counts, _ in rows) and 0 < column < len(parts) - 1:
+                continue
+            if upright:
+                draw.text(x, top - 3, part, "center", MUTED, 5.5)
+            else:
+                draw.text(x + 2, top - 3, part, "left", MUTED, 5.5, 90)
+        right, bottom = left + step * len(parts), top + _ROW * len(rows)
+        across = [[(left, top + _ROW * row), (right, top + _ROW * row)] for row in range(len(rows) + 1)]
+        draw.lines(
+            across + [[(left + step * n, top), (left + step * n, bottom)] for n in range(len(parts) + 1)], RULE, 0.4
+        )
+        for row, (label, (_, counts, most)) in enumerate(zip(labels, rows, strict=True)):
+            y = top + _ROW * row
+            draw.text(left - 5, y + 7.7, label, "right")
+            for dark in (False, True):
+                cells = [
+                    (left + step * n, count) for n, count in enumerate(counts) if count and (count >= most) == dark
+                ]
+                draw.boxes(
+                    [((x, y), (x + step, y + _ROW)) for x, _ in cells], "#9c2a20" if dark else "#f0c4be", "#ffffff"
+                )
+                for x, count in cells:
+                    draw.text(x + step / 2, y + 7.5, str(count), "center", "#ffffff" if dark else INK, 6)
+        return draw.svg()
+
+
+def acceptance_chart(
+    points: Sequence[tuple[float, float]],
+    limits: Sequence[float],
+    zones: Sequence[tuple[float, float]],
+    language: Language,
+) -> str:
+    """The share of ratings that accept each part, against its reference value."""
+    values = [*(value for value, _ in points), *limits]
+    margin = (max(values) - min(values)) * 0.04 or 1
+    x = Scale(min(values) - margin, max(values) + margin, 36, WIDTH - 12)
+    y = Scale(-6, 106, 92, 12)
+    with canvas(WIDTH, 113) as draw:
+        draw.boxes([((x(start), y.end), (x(end), y.start)) for start, end in zones], "#e1e5e9")
+        draw.lines([[(x.start, y(tick)), (x.end, y(tick))] for tick in (0, 50, 100)], RULE, 0.4)
+        for tick in (0, 50, 100):
+            draw.text(x.start - 4, y(tick) + 2.4, language.say(Number(tick, percent=True)), "right", MUTED, 6.5)
+        draw.lines([[(x(limit), y.end), (x(limit), y.start)] for limit in limits], dashed=True)
+        for limit in limits:
+            draw.text(
+                min(max(x(limit), 60), WIDTH - 40),
+                y.end - 3,
+                language.say(msg("Limit {value}", value=limit)),
+                "center",
+                size=6.5,
+            )
+        ticks = x.ticks(8)
+        _axis(
+            draw,
+            x,
+            ticks,
+            y.start,
+            max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + 1e-6)) if ticks[1:] and ticks[1] > ticks[0] else 3,
+            language,
+        )
+        draw.text((x.start + x.end) / 2, 111, language.say(msg("Reference value")), "center", MUTED, 6.5)
+        draw.dots(sorted({(round(x(value) * 2) / 2, round(y(100 * share))) for value, share in points}), 1.8)
+        return draw.svg()
+
+
+@dataclass(frozen=True)
+class Trend:
+    """One gauge's studies over time. NaN is a figure that a study lacks."""
+
+    title: str
+    dates: Sequence[dt.date]
+    kappas: Sequence[float]
+    miss_rates: Sequence[float]
+    kappa_limit: float | None
+    miss_limit: float | None
+
+
+def trend_chart(trends: Sequence[Trend], span: tuple[dt.date, dt.date], language: Language) -> str:
+    """One line of up to three gauges, each with its lowest kappa and highest miss rate against the limits."""
+    with canvas(WIDTH, 72) as draw:
+        for index, trend in enumerate(trends):
+            left = index * (WIDTH + 9) / 3
+            draw.text(left, 8, trend.title)
+            kappas, misses = (
+                [value for value in each if not math.isnan(value)] for each in (trend.kappas, trend.miss_rates)
+            )
+            panels = (
+                (msg("Kappa"), trend.kappas, trend.kappa_limit, (min([0.5, *kappas]) - 0.05, 1), 2),
+                (msg("Miss rate, %"), trend.miss_rates, trend.miss_limit, (0, max([6, *misses]) * 1.1), 1),
+            )
+            for offset, (label, values, limit, (low, high), digits) in zip((0, 82), panels, strict=True):
+                start = left + offset
+                x = Scale(span[0].toordinal() - 1, span[1].toordinal() + 1, start + 3, start + 55)
+                y = Scale(low, high, 51, 25)
+                draw.text(start, 18, language.say(label), colour=MUTED, size=6)
+                draw.boxes([((start, 21), (start + 58, 55))], "#f3f5f7")
+                points = [
+                    (x(date.toordinal()), y(value), value)
+                    for date, value in zip(trend.dates, values, strict=True)
+                    if not math.isnan(value)
+                ]
+                if limit is not None:
+                    draw.lines([[(start, y(limit)), (start + 58, y(limit))]], MUTED, 0.5, dashed=True)
+                    if not points or abs(points[-1][1] - y(limit)) > 6:
+                        draw.text(start + 60, y(limit) + 2, language.say(Number(limit, digits)), colour=MUTED, size=5.5)
+                if points:
+                    draw.lines([[point[:2] for point in points]], ACCENT, 0.9)
+                    draw.dots([point[:2] for point in points], 1.5)
+                    last = Number.beside(points[-1][2], digits, *([] if limit is None else [limit]))
+                    draw.text(start + 60, points[-1][1] + 2, language.say(last), size=6)
+                draw.text(start, 62.5, f"{span[0]:%Y-%m} … {span[1]:%Y-%m}", colour=MUTED, size=5.5)
+        return draw.svg()
+
+
+def _label_width(estimates: Sequence[Estimate], language: Language) -> float:
+    return max(text_width(language.say(each.label)) for each in estimates) * 7 + 10
+
+
+def _axis(draw: Canvas, scale: Scale, ticks: Sequence[float], y: float, digits: int, language: Language) -> None:
+    draw.lines(
+        [[(scale.start, y), (scale.end, y)], *([(scale(tick), y), (scale(tick), y + 2)] for tick in ticks)], MUTED, 0.5
+    )
+    for tick in ticks:
+        draw.text(scale(tick), y + 9, language.say(Number(tick, digits)), "center", MUTED, 6.5)
+
+
+def _intervals(
+    draw: Canvas, estimates: Sequence[Estimate], scale: Scale, top: float, language: Language, height: float = _ROW
+) -> None:
+    rows = [(top + height * (row + 0.5), each) for row, each in enumerate(estimates)]
+    for y, each in rows:
+        draw.text(scale.start - 6, y + 2.5, language.say(each.label), "right")
+    spans = [(scale(each.low), scale(each.high), y) for y, each in rows if not math.isnan(each.low)]
+    caps = [[(end, y - 2), (end, y + 2)] for low, high, y in spans for end in (low, high)]
+    draw.lines([[(low, y), (high, y)] for low, high, y in spans] + caps, ACCENT, 0.9)
+    draw.dots([(scale(each.value), y) for y, each in rows if not math.isnan(each.value)])

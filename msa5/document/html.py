@@ -1,0 +1,184 @@
+"""Filling the templates. The same HTML becomes the PDF, the stand-alone file and the browser's tables."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from msa5.document import model
+from msa5.document.typeset import Laid, fits, lay_out
+from msa5.files import shipped_folder
+from msa5.kinds.agreement.analysis.result import Result
+from msa5.kinds.agreement.analysis.wording import VERDICTS
+from msa5.kinds.agreement.report import document_sections, summary
+from msa5.kinds.agreement.study import Branding
+from msa5.settings import Settings
+from msa5.text.errors import InputError
+from msa5.text.messages import Language, Message, msg
+from msa5.version import __version__
+
+TEMPLATES = shipped_folder("templates")
+BLOCKS = tuple(sorted(path.name for path in (TEMPLATES / "blocks").glob("*.html")))
+_RIGHT_TO_LEFT = re.compile(
+    r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?!\s*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200e])"
+)
+
+
+@dataclass(frozen=True)
+class Writer:
+    """What templates use to turn the table model into text. `spelled` are characters that no font has."""
+
+    language: Language
+    for_pdf: bool = False
+    spelled: str = ""
+
+    def __call__(self, template: str, /, **parameters: object) -> str:
+        return self.say(Message(template, tuple(parameters.items())))
+
+    def say(self, item: object) -> str:
+        return spell_out(model.cell_text(item, self.language), self.spelled)
+
+    def lay(self, table: model.Table, across: int = 1) -> Laid:
+        return lay_out(table, self.say, across, self.for_pdf)
+
+    def across(self, grid: model.Grid) -> int:
+        """How many of the tables fit side by side."""
+        counts = range(grid.across, 1, -1)
+        return next((count for count in counts if all(fits(table, self.say, count) for table in grid.tables)), 1)
+
+    def picture(self, chart: model.Chart) -> str:
+        return data_url("image/svg+xml", spell_out(chart.draw(self.language), self.spelled).encode())
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What surrounds the content of a document or of one study in it: letterhead, running lines, own blocks."""
+
+    settings: Settings
+    branding: Branding
+    title: Message
+    subtitle: object
+    running: object
+    write: Writer
+
+    @property
+    def footer(self) -> str:
+        settings = self.settings
+        form = settings.form_number and msg("Form {number}", number=model.clipped(settings.form_number, 30))
+        return " · ".join(
+            self.write.say(each)
+            for each in (model.clipped(settings.organization, 50), form, f"msa5 {__version__}")
+            if each
+        )
+
+    def block(self, name: str, **context: object) -> Markup:
+        """One of the blocks that a user's template folder may replace."""
+        if unknown := sorted(set(self.branding.templates) - set(BLOCKS)):
+            raise InputError(
+                msg("The template {name:q} is no block. The blocks are {names}.", name=unknown[0], names=list(BLOCKS)),
+                "templates",
+            )
+        logo = self.branding.logo
+        context |= {
+            "_": self.write,
+            "say": self.write.say,
+            "title": self.write.say(self.title),
+            "subtitle": self.write.say(self.subtitle),
+            "settings": {
+                key: spell_out(value, self.write.spelled) if isinstance(value, str) else value
+                for key, value in self.settings
+                if key not in ("rules", "logo", "templates")
+            },
+            "logo": logo and data_url("image/png", logo),
+        }
+        if (own := self.branding.templates.get(name)) is None:
+            return Markup(environment().get_template(f"blocks/{name}").render(context))
+        try:
+            return Markup(spell_out(_own_template(own).render(context), self.write.spelled))
+        except (jinja2.TemplateError, TypeError, ArithmeticError, LookupError) as error:
+            line = getattr(error, "lineno", None)
+            cause = msg("line {row}: {cause}", row=line, cause=str(error)) if line else str(error)
+            raise InputError(
+                msg("The template {name:q} has a fault: {cause}", name=name, cause=cause), "templates"
+            ) from None
+
+
+def spell_out(text: str, characters: str) -> str:
+    """Users' text made printable. A mark ends each right-to-left run, or the figures after it would turn with it."""
+    text = text if text.isascii() else _RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
+    return re.sub(f"[{re.escape(characters)}]", lambda match: f"[U+{ord(match[0]):04X}]", text) if characters else text
+
+
+def data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+@cache
+def environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    kinds: dict[str, type] = {"table": model.Table, "grid": model.Grid, "chart": model.Chart}
+    templates.tests |= {name: _is(kind) for name, kind in kinds.items()}
+    templates.globals |= {"SYMBOLS": model.SYMBOLS, "VERDICTS": VERDICTS}
+    return templates
+
+
+def _is(kind: type) -> Callable[[object], bool]:
+    return lambda item: isinstance(item, kind)
+
+
+@lru_cache(maxsize=32)
+def _own_template(source: str) -> jinja2.Template:
+    return ImmutableSandboxedEnvironment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
+
+
+def study_context(result: Result, for_pdf: bool = False, spelled: str = "") -> dict[str, Any]:
+    study, settings = result.study, result.study.settings
+    short = model.shortened(study.appraisers, model.LONGEST_NAME)
+    names = {name: spell_out(short.get(name, name), spelled) for name in study.appraisers}
+    write = Writer(Language(settings.language, names), for_pdf, spelled)
+    about = (
+        settings.gauge_id or settings.gauge_name or study.source.name,
+        settings.characteristic,
+        settings.date,
+        settings.report_number,
+    )
+    texts = [write.say(each) for each in about if each]
+    room = next(length for length in range(40, 0, -1) if sum(min(len(text), length) for text in texts) <= 70)
+    running = " · ".join(model.clipped(text, room) for text in texts)
+    return {
+        "frame": Frame(settings, study.branding, summary.TITLE, summary.SUBTITLE, running, write),
+        "fields": summary.header_fields(study),
+        "notes": summary.notes_on_page_one(study),
+        "judgement": result.judgement,
+        "reason": Language(settings.language).say(result.judgement.reason),
+        "scorecard": summary.scorecard(result, abridged=True),
+        "roomy": summary.is_roomy(result),
+        "chart": summary.kappa_chart(result),
+        "findings": result.findings[: summary.FINDINGS_ON_PAGE_ONE],
+        "sections": document_sections(result),
+    }
+
+
+def render(template: str, frame: Frame, **context: object) -> str:
+    """A whole page. For a PDF the style sheet is left out, since the renderer keeps it parsed."""
+    return environment().get_template(template).render(frame=frame, _=frame.write, **context)
+
+
+def report_html(result: Result, for_pdf: bool = False, spelled: str = "") -> str:
+    context = study_context(result, for_pdf, spelled)
+    return render("report.html", context["frame"], study=context)

@@ -1,0 +1,145 @@
+"""The table model that every output format draws from. Plain strings are text, never markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+
+from msa5.kinds.agreement.analysis.model import Verdict
+from msa5.kinds.agreement.analysis.wording import REASONS, VERDICTS
+from msa5.stats.figures import Figure, Interval, Undefined
+from msa5.stats.proportion import Proportion
+from msa5.text.messages import Language, Message, Number, Text, msg
+
+SYMBOLS = {Verdict.ACCEPTABLE: "✓", Verdict.MARGINAL: "▲", Verdict.UNACCEPTABLE: "✗", Verdict.INCOMPLETE: "?"}
+"""Status must survive a black-and-white copier."""
+SHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
+"""Scripts whose letters join or run right to left. WeasyPrint garbles them in a chart, letter by letter."""
+LONGEST_NAME = 18
+UNDEFINED = "*"
+NOT_APPLICABLE = "–"
+
+
+@dataclass(frozen=True)
+class Compound:
+    """Several figures in one cell. A spreadsheet gives each a column of its own, headed by its label."""
+
+    text: Message
+    figures: tuple[tuple[Text, Number], ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Content with a grade, a link, or a span over several columns."""
+
+    content: object
+    grade: Verdict | None = None
+    link: str = ""
+    span: int = 1
+
+
+@dataclass(frozen=True)
+class Table:
+    """A cell is text, a Number, a Compound, an Undefined, a date, a count or a Cell."""
+
+    title: Text
+    head: Sequence[Sequence[object]]
+    rows: Sequence[Sequence[object]]
+    notes: Sequence[Text] = ()
+    text_columns: Sequence[int] = (0,)
+    style: str = ""
+    marked: Container[int] = ()
+    """The rows to highlight."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Small tables, up to `across` to a line."""
+
+    tables: Sequence[Table]
+    across: int
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`draw` gives the SVG. Those who cannot see it get its title or, if it has none, its description."""
+
+    title: Text
+    draw: Callable[[Language], str]
+    description: Text = ""
+
+
+Block = Table | Grid | Chart | Text
+
+
+@dataclass(frozen=True)
+class Section:
+    title: Message
+    blocks: Sequence[Block]
+    new_page: bool = False
+
+
+def number(figure: Figure | None, digits: int, *limits: float, percent: bool = False) -> object:
+    if figure is None:
+        return NOT_APPLICABLE
+    return figure if isinstance(figure, Undefined) else Number.beside(figure, digits, *limits, percent=percent)
+
+
+def interval(ends: Interval, digits: int) -> object:
+    if isinstance(ends.low, Undefined):
+        return ends.low
+    low, high = Number(ends.low, digits), Number(float(ends.high), digits)
+    return Compound(msg("({low}, {high})", low=low, high=high), ((msg("low"), low), (msg("high"), high)))
+
+
+def rate(share: Proportion | None, *limits: float) -> object:
+    """A percentage with the counts behind it."""
+    if share is None or isinstance(share.percent, Undefined):
+        return NOT_APPLICABLE if share is None else share.percent
+    value = Number.beside(share.percent, 1, *limits, percent=True)
+    text = msg("{value} ({count}/{total})", value=value, count=share.count, total=share.total)
+    return Compound(text, (("", value), (msg("count"), Number(share.count)), (msg("of"), Number(share.total))))
+
+
+def verdict_cell(verdict: Verdict) -> Cell:
+    return Cell(VERDICTS[verdict], verdict)
+
+
+def as_cell(item: object) -> Cell:
+    return item if isinstance(item, Cell) else Cell(item)
+
+
+def cell_text(item: object, language: Language) -> str:
+    if isinstance(item, Cell):
+        text = cell_text(item.content, language)
+        return f"{SYMBOLS[item.grade]}\N{NO-BREAK SPACE}{text}" if item.grade else text
+    if isinstance(item, Compound):
+        return language.say(item.text)
+    return UNDEFINED if isinstance(item, Undefined) else language.say(item)
+
+
+def name(appraiser: str) -> Message:
+    """An appraiser's name, which a narrow page may shorten."""
+    return Message("{appraiser}", (("appraiser", appraiser),))
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def shortened(names: Sequence[str], length: int) -> dict[str, str]:
+    """Stand-ins for the names that are too long, or that a chart cannot show. They stay distinct."""
+    short = {name: clipped(name, length) for name in names}
+    clash = len(set(short.values())) < len(short)
+    for number, each in enumerate(names, 1):
+        if (clash and short[each] != each) or SHAPED.search(each):
+            short[each] = f"#{number} {clipped(each, length - 4)}"
+    return {full: stand_in for full, stand_in in short.items() if full != stand_in}
+
+
+def all_notes(table: Table) -> list[Text]:
+    """The table's own notes, and the reasons for its undefined figures."""
+    contents = (as_cell(item).content for row in table.rows for item in row)
+    reasons = dict.fromkeys(REASONS[content] for content in contents if isinstance(content, Undefined))
+    return [*table.notes, *(msg("* Undefined: {reason}.", reason=reason) for reason in reasons)]

@@ -1,0 +1,173 @@
+"""From HTML to PDF/A-3a with WeasyPrint. Nothing is fetched from the network or the disk."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime as dt
+import hashlib
+import io
+import logging
+import os
+import threading
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from msa5.document.html import TEMPLATES
+from msa5.document.widths import font_file
+from msa5.text.errors import OutputError
+from msa5.text.messages import msg
+
+_LOCK = threading.Lock()  # WeasyPrint promises no thread safety.
+_FIXED_TIME = dt.datetime(2000, 1, 1, tzinfo=dt.UTC)  # The same input must give the same bytes.
+_MARK = b"msa5-"  # How the file's identifier starts
+_FONTS = "".join(
+    f"@font-face {{ font-family: msa5; font-weight: {weight}; src: url(font:{weight}) }}"
+    for weight in ("normal", "bold")
+)
+_TIGHTER = ("", *(f".summary {{ font-size: {size}% }}" for size in (90, 80)))
+_NO_PANGO = msg(
+    "A PDF needs the Pango library, which was not found.\n"
+    "  Debian, Ubuntu: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0\n"
+    "  macOS: brew install pango\n"
+    "  Windows: install MSYS2, then in its shell: pacman -S mingw-w64-ucrt-x86_64-pango\n"
+    "Without it, ask for HTML or Excel: -o report.html"
+)
+Attachments = Mapping[str, bytes]
+Compose = Callable[[str], tuple[str, Attachments]]
+"""Given the characters to spell out, the HTML and the files to attach."""
+
+
+class _Log(logging.Handler):
+    """WeasyPrint only logs a lost picture or a missing glyph, and carries on."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.missing: set[str] = set()
+        self.losses: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if str(record.msg).startswith(".notdef") and isinstance(record.args, tuple):
+            self.missing.add(str(record.args[0]))
+        elif record.levelno >= logging.ERROR:
+            self.losses.append(record.getMessage()[:200])
+
+
+@cache
+def engine() -> tuple[Any, Any, Any, list[Any]]:
+    """WeasyPrint, a fetcher that serves only data URLs and our fonts, the fonts, and the parsed style sheets."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "HarfBuzz-Subset")
+            import weasyprint
+    except OSError:
+        raise OutputError(_NO_PANGO) from None
+    from weasyprint.text.fonts import FontConfiguration
+    from weasyprint.urls import URLFetcherResponse
+
+    class Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: object = None) -> Any:
+            if url in ("font:normal", "font:bold"):
+                return URLFetcherResponse(url, font_file(url == "font:bold").read_bytes())
+            return super().fetch(url, headers)
+
+    fetcher, fonts = Fetcher(allowed_protocols={"data"}, fail_on_errors=True), FontConfiguration()
+    style = _FONTS + "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in ("report.css", "print.css"))
+    return (
+        weasyprint,
+        fetcher,
+        fonts,
+        [weasyprint.CSS(string=each, font_config=fonts, url_fetcher=fetcher) for each in (style, *_TIGHTER)],
+    )
+
+
+def make_pdf(compose: Compose) -> bytes:
+    """A character that no font has is spelled out as [U+1234]: left in, it would void the PDF/A."""
+    with _LOCK:
+        spelled = ""
+        while True:
+            html, attachments = compose(spelled)
+            unfit = (
+                set()
+                if html.isascii()
+                else {each for each in set(html) if unicodedata.category(each) in ("Co", "Cn", "Cs")}
+            )
+            pdf, missing = (b"", unfit) if unfit else _write(html, attachments)
+            if not missing:
+                return pdf
+            if missing <= set(spelled):
+                raise OutputError(
+                    msg("No font has the characters {characters}.", characters=ascii("".join(sorted(missing))))
+                )
+            spelled = "".join(sorted({*spelled, *missing}))
+
+
+def is_foreign(pdf: bytes) -> bool:
+    """A whole PDF that another program made, or saved again with comments."""
+    saves = pdf.count(b"startxref") if pdf.startswith(b"%PDF") else 0
+    return saves > 1 or (saves == 1 and b"/ID [(" + _MARK not in pdf)
+
+
+def _write(html: str, attachments: Attachments) -> tuple[bytes, set[str]]:
+    weasyprint, fetcher, fonts, (style, *sizes) = engine()
+    files = [
+        weasyprint.Attachment(
+            string=content,
+            name=name,
+            relationship="Source" if name.endswith("ratings.csv") else "Data",
+            created=_FIXED_TIME,
+            modified=_FIXED_TIME,
+            url_fetcher=fetcher,
+        )
+        for name, content in attachments.items()
+    ]
+    digest = hashlib.sha256(b"".join([html.encode(), *attachments.values()])).hexdigest()
+    options = {"pdf_variant": "pdf/a-3a", "attachments": files, "pdf_identifier": _MARK + digest[:27].encode()}
+    with _watched() as log:
+        try:
+            for size in sizes:
+                document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(
+                    fonts, stylesheets=[style, size], **options
+                )
+                if _summaries_fit(document):
+                    break
+            pdf: bytes = document.write_pdf(**options)
+        except weasyprint.urls.FatalURLFetchingError as refused:
+            log.losses.append(str(refused)[:200])
+    if log.losses:
+        raise OutputError(
+            msg("A picture or other part of the document was lost, so none was written: {cause}", cause=log.losses[0])
+        )
+    return pdf, log.missing
+
+
+def _summaries_fit(document: Any) -> bool:
+    """Page one must stand alone, so its sign-off belongs on the page where it starts."""
+    return all(
+        name.replace("start-", "end-") in page.anchors
+        for page in document.pages
+        for name in page.anchors
+        if name.startswith("start-")
+    )
+
+
+@contextlib.contextmanager
+def _watched() -> Iterator[_Log]:
+    log, logger = _Log(), logging.getLogger("weasyprint")
+    before = logger.level, logger.propagate, logger.disabled
+    logger.setLevel(logging.WARNING)
+    logger.propagate = logger.disabled = False
+    logger.addHandler(log)
+    # Without HarfBuzz-Subset, fontTools stamps each font with this time or else the present.
+    stamped = "SOURCE_DATE_EPOCH" not in os.environ
+    os.environ.setdefault("SOURCE_DATE_EPOCH", str(int(_FIXED_TIME.timestamp())))
+    try:
+        yield log
+    finally:
+        logger.removeHandler(log)
+        logger.setLevel(before[0])
+        logger.propagate, logger.disabled = before[1:]
+        if stamped:
+            del os.environ["SOURCE_DATE_EPOCH"]

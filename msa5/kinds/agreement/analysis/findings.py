@@ -1,0 +1,260 @@
+"""Findings: what this study shows in particular, and what to do. The most urgent come first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from msa5.kinds.agreement.analysis.model import Finding, Judgement, Statistics, Verdict
+from msa5.kinds.agreement.analysis.wording import pair_name
+from msa5.kinds.agreement.study import Study
+from msa5.stats.counting import BLANK, Flags
+from msa5.stats.proportion import proportion
+from msa5.text.messages import Message, Number, msg
+
+MISS_RATE_ALARM = 5
+"""A miss rate above this is reported first under every rule set."""
+_NAMED_APPRAISERS = 3
+
+
+def find(figures: Statistics, judgement: Judgement) -> tuple[Finding, ...]:
+    study = figures.study
+    # An incomplete verdict already gives its first gap as the reason.
+    gaps = judgement.gaps[judgement.verdict is Verdict.INCOMPLETE :]
+    return (
+        *_misses(figures),
+        *gaps,
+        *_doubtful_standard(study),
+        *(Finding("unread", doubt, msg("Give it in the settings.")) for doubt in study.source.doubts),
+        *_paradox(figures),
+        *_false_alarms(figures),
+        *_confusion(figures),
+        *_inconsistency(figures),
+        *_unknown_direction(study, judgement),
+        *_grey_zone(figures),
+        *_asymmetry(figures),
+        *_no_miss(figures),
+        *_blanks(study),
+    )
+
+
+def _parts(study: Study, which: Flags) -> list[str]:
+    return [study.parts[part] for part in np.flatnonzero(which)]
+
+
+def _percent(value: float, digits: int = 0) -> Number:
+    return Number(value, digits, percent=True)
+
+
+def _worst_appraisers(study: Study, errors: Flags) -> tuple[list[tuple[int, list[str]]], list[str]]:
+    """The appraisers with most errors and the parts concerned, and the names of the others who made any."""
+    counts = errors.sum(axis=(1, 2))
+    order = [int(each) for each in np.argsort(-counts, kind="stable") if counts[each]]
+    named = [(each, _parts(study, errors[each].any(axis=0))) for each in order[:_NAMED_APPRAISERS]]
+    return named, [study.appraisers[each] for each in order[_NAMED_APPRAISERS:]]
+
+
+def _sentence(clauses: list[Message], others: list[str]) -> Message:
+    if others:
+        clauses = [*clauses, msg("so did {count} more {count:appraiser|appraisers}", count=len(others))]
+    joined = clauses[0]
+    for clause in clauses[1:]:
+        joined = msg("{first}; {second}", first=joined, second=clause)
+    return msg("{clauses}.", clauses=joined)
+
+
+def _misses(figures: Statistics) -> Iterator[Finding]:
+    study = figures.study
+    if not (study.accept and study.has_standard):
+        return
+    named, others = _worst_appraisers(study, study.is_good(study.ratings) & study.is_bad(study.standard))
+    if not named:
+        return
+    clauses = [
+        msg("{appraiser} accepted bad {parts:part|parts} {parts}", appraiser=study.appraisers[each], parts=parts)
+        for each, parts in named
+    ]
+    found = _sentence(clauses, others)
+    rate, name = max(
+        (float(each.misses.percent), each.appraiser) for each in figures.accuracy if each.misses and each.misses.total
+    )
+    if study.rules.miss_rate is None and rate > MISS_RATE_ALARM:
+        found = msg(
+            "The miss rate of {appraiser} is {rate}, which this rule set does not judge. {found}",
+            appraiser=name,
+            rate=Number.beside(rate, 1, MISS_RATE_ALARM, percent=True),
+            found=found,
+        )
+    yield Finding(
+        "missed_bad_parts",
+        found,
+        msg("Go through these parts with the appraisers, and check whether such parts were shipped."),
+    )
+
+
+def _false_alarms(figures: Statistics) -> Iterator[Finding]:
+    study = figures.study
+    if study.accept and study.has_standard:
+        named, others = _worst_appraisers(study, study.is_bad(study.ratings) & study.is_good(study.standard))
+        clauses = [
+            msg("{appraiser} rejected good {parts:part|parts} {parts}", appraiser=study.appraisers[each], parts=parts)
+            for each, parts in named
+        ]
+        if clauses:
+            yield Finding(
+                "false_alarms",
+                _sentence(clauses, others),
+                msg("Agree on limit samples, so that good parts are not scrapped."),
+            )
+
+
+def _doubtful_standard(study: Study) -> Iterator[Finding]:
+    rated, wrong = (study.ratings != BLANK).sum(axis=1), study.is_wrong(study.ratings).sum(axis=1)
+    contradicted = ((wrong * 2 > rated) | (rated == 0)).all(axis=0) & ((rated > 0).sum(axis=0) > 1)
+    if parts := _parts(study, contradicted):
+        found = msg("Every appraiser contradicts the standard on {parts:part|parts} {parts}.", parts=parts)
+        yield Finding(
+            "standard_contradicted",
+            found,
+            msg("Check the standard. If it is right, the instruction misleads everyone."),
+        )
+    if study.settings.limits and study.accept:
+        low, high = study.settings.bounds
+        values = study.reference_values
+        inside, outside = (values >= low) & (values <= high), (values < low) | (values > high)
+        if parts := _parts(study, (inside & study.is_bad(study.standard)) | (outside & study.is_good(study.standard))):
+            found = msg(
+                "The standard of {parts:part|parts} {parts} conflicts with reference value and limits, and was kept.",
+                parts=parts,
+            )
+            yield Finding(
+                "standard_conflicts_with_limits", found, msg("Check the standard, the reference value and the limits.")
+            )
+
+
+def _paradox(figures: Statistics) -> Iterator[Finding]:
+    study = figures.study
+    limit = study.rules.kappa_limits
+    for each in sorted(figures.comparisons, key=lambda each: np.nan_to_num(float(each.kappa), nan=1)):
+        if float(each.kappa) < (limit.acceptable if limit else 0.75) and float(each.p_observed) >= 0.9:
+            totals = np.array(each.column_totals) + (each.row_totals if each.versus else 0)
+            if totals.max() >= 0.85 * totals.sum():
+                found = msg(
+                    "Kappa is low ({pair}: {kappa}) although {observed} of the ratings agree, because {share} are "
+                    "{label:q}. "
+                    "Gwet's AC1 is {ac1}.",
+                    pair=pair_name(each),
+                    kappa=Number(float(each.kappa), 2),
+                    observed=_percent(100 * float(each.p_observed)),
+                    share=_percent(float(100 * totals.max() / totals.sum())),
+                    label=study.categories[totals.argmax()],
+                    ac1=Number(float(each.relatives.gwet_ac1), 2),
+                )
+                yield Finding(
+                    "kappa_paradox",
+                    found,
+                    msg("Repeat the study with a balanced mix of parts. This excuses no missed bad part."),
+                )
+                return
+
+
+def _confusion(figures: Statistics) -> Iterator[Finding]:
+    """The most frequent error that is neither a miss nor a false alarm."""
+    study = figures.study
+    if not figures.cohen_standard:
+        return
+    table = np.sum([each.counts for each in figures.cohen_standard], axis=0)
+    good = study.good_categories
+    table[np.eye(len(good), dtype=bool) | (good[:, None] != good)] = 0
+    if table.any():
+        rated, true = np.unravel_index(table.argmax(), table.shape)
+        found = msg(
+            "The most frequent mix-up is {true:q} rated as {rated:q}: "
+            "{count} {count:time|times}, on {parts:part|parts} {parts}.",
+            true=study.categories[true],
+            rated=study.categories[rated],
+            count=int(table.max()),
+            parts=_parts(study, (study.all_columns == rated).any(axis=0) & (study.standard == true)),
+        )
+        yield Finding("confused_categories", found, msg("Sharpen the definition of the two, with a sample of each."))
+
+
+def _inconsistency(figures: Statistics) -> Iterator[Finding]:
+    weak = [line for line in figures.within if float(line.matched.percent) < 90]
+    if weak:
+        line = min(weak, key=lambda each: float(each.matched.percent))
+        found = msg(
+            "{appraiser} changed the rating between trials on {count} of {total} parts.",
+            appraiser=line.appraiser,
+            count=line.matched.total - line.matched.count,
+            total=line.matched.total,
+        )
+        yield Finding("inconsistent", found, msg("Check the method, lighting and time allowed, then train again."))
+
+
+def _unknown_direction(study: Study, judgement: Judgement) -> Iterator[Finding]:
+    if (
+        study.judges_good_and_bad
+        and study.has_standard
+        and not study.accept
+        and all(gap.code != "good_label_unknown" for gap in judgement.gaps)
+    ):
+        found = msg("Nothing says which label means a good part, so misses and false alarms cannot be told apart.")
+        yield Finding("good_label_unknown", found, msg("Name the good label in the setting accept."))
+
+
+def _grey_zone(figures: Statistics) -> Iterator[Finding]:
+    if figures.grey_zone and float(figures.grey_zone.percent_grr) > 30:
+        found = msg(
+            "Decisions vary in a grey zone of %GRR = {grr}, above the usual 30 %.",
+            grr=Number.beside(float(figures.grey_zone.percent_grr), 0, 30, percent=True),
+        )
+        yield Finding(
+            "wide_grey_zone",
+            found,
+            msg("Check the gauge for wear, or add parts nearer the limits to narrow the estimate."),
+        )
+
+
+def _asymmetry(figures: Statistics) -> Iterator[Finding]:
+    alpha = 1 - figures.study.settings.confidence
+    if significant := [test for test in figures.symmetry if float(test.p) < alpha]:
+        test = min(significant, key=lambda each: float(each.p))
+        found = msg(
+            "{appraiser} and {versus} differ systematically (Bowker's test, p = {p}).",
+            appraiser=test.appraiser,
+            versus=test.versus,
+            p=Number.beside(float(test.p), 3, 0, alpha),
+        )
+        yield Finding("asymmetry", found, msg("Have both rate the disputed parts together."))
+
+
+def _no_miss(figures: Statistics) -> Iterator[Finding]:
+    study, overall = figures.study, figures.overall_accuracy
+    if overall and overall.misses and overall.misses.total and not overall.misses.count:
+        bad = int((study.is_bad(study.standard) & (study.all_columns != BLANK).any(axis=0)).sum())
+        bound = float(proportion(0, bad, study.settings.confidence).interval.high)
+        found = msg(
+            "No miss in {count} bad {count:part|parts} still allows a miss rate of {rate}.",
+            count=bad,
+            rate=_percent(bound, int(bound < 10)),
+        )
+        if bound > 2:
+            yield Finding(
+                "no_miss_is_weak_evidence", found, msg("For a critical characteristic, add bad parts near the limit.")
+            )
+
+
+def _blanks(study: Study) -> Iterator[Finding]:
+    if study.missing:
+        parts = _parts(study, (study.all_columns == BLANK).any(axis=0))
+        found = msg(
+            "{count} {count:rating is|ratings are} missing, on {parts:part|parts} {parts}.",
+            count=study.missing,
+            parts=parts,
+        )
+        yield Finding("missing_ratings", found, msg("Each table leaves out only what needs them, and prints its n."))
+    if study.has_standard and (parts := _parts(study, study.standard == BLANK)):
+        found = msg("There is no standard for {parts:part|parts} {parts}.", parts=parts)
+        yield Finding("missing_standard", found, msg("Add it, so that these ratings count against the standard too."))

@@ -1,0 +1,184 @@
+"""The parts of a result. All are immutable, and no figure in them is rounded."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING
+
+from msa5.kinds.agreement.study import Study
+from msa5.settings.rules import ERROR_RATES, Limits
+from msa5.stats.cohen import CohenKappa
+from msa5.stats.figures import Figure, Interval, KappaTable, Undefined
+from msa5.stats.grey_zone import GreyZone
+from msa5.stats.kendall import Concordance, Correlation
+from msa5.stats.proportion import Proportion
+from msa5.stats.reliability import Reliability
+from msa5.stats.symmetry import Bowker
+from msa5.text.messages import Message, Text, msg
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Comparison(CohenKappa):
+    """Cohen's kappa of one appraiser against another or, where `versus` is empty, against the standard."""
+
+    appraiser: str
+    versus: str
+    categories: tuple[str, ...]
+    ci: Interval
+    """The interval that takes the part as the unit."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """This comparison's rows of the results table."""
+        from msa5.kinds.agreement.analysis.results_table import comparison_rows, frame_of
+
+        return frame_of(comparison_rows(self))
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().drop(columns=["section", "appraiser", "versus"]).to_html(index=False, na_rep="")
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """One line of Minitab's four tables. `appraiser` is empty in those that cover all appraisers."""
+
+    appraiser: str
+    matched: Proportion
+    fleiss: KappaTable
+    cohen: KappaTable | None
+    concordance: Concordance | None = None
+    correlation: Correlation | None = None
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How the ratings of one appraiser or, where `appraiser` is empty, of all differ from the standard."""
+
+    appraiser: str
+    accuracy: Proportion
+    by_standard: tuple[Proportion, ...]
+    by_trial: tuple[Proportion, ...]
+    misses: Proportion | None
+    false_alarms: Proportion | None
+    effectiveness: Proportion
+    """Parts right in every trial. Unlike in Minitab's table, a wrong rating counts though another is blank."""
+    mixed: Proportion
+    always_wrong: tuple[tuple[int, ...], ...]
+    """Parts given the row's category in every trial, by their standard. The diagonal holds the right ones."""
+    complete_by_standard: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Symmetry(Bowker):
+    appraiser: str
+    versus: str
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """Every statistic of a study. The fields are named after the sections of the results table."""
+
+    study: Study
+    cohen: tuple[Comparison, ...]
+    cohen_standard: tuple[Comparison, ...]
+    within: tuple[Agreement, ...]
+    each_vs_standard: tuple[Agreement, ...]
+    between: Agreement | None
+    all_vs_standard: Agreement | None
+    accuracy: tuple[Accuracy, ...]
+    overall_accuracy: Accuracy | None
+    reliability: Reliability | None
+    symmetry: tuple[Symmetry, ...]
+    grey_zone: GreyZone | None
+
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        return self.cohen + self.cohen_standard
+
+    @property
+    def agreements(self) -> dict[str, tuple[Agreement, ...]]:
+        """Minitab's four tables, in its order."""
+        return {
+            "within": self.within,
+            "each_vs_standard": self.each_vs_standard,
+            "between": (self.between,) if self.between else (),
+            "all_vs_standard": (self.all_vs_standard,) if self.all_vs_standard else (),
+        }
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    figures: int
+    largest_difference: float
+    statsmodels_version: str
+
+
+class Verdict(StrEnum):
+    """From best to worst."""
+
+    ACCEPTABLE = auto()
+    MARGINAL = auto()
+    INCOMPLETE = auto()
+    UNACCEPTABLE = auto()
+
+    @property
+    def severity(self) -> int:
+        return list(Verdict).index(self)
+
+
+@dataclass(frozen=True)
+class Score:
+    """One figure held against the limits of one criterion. `section` is where the results table has it."""
+
+    criterion: str
+    section: str
+    appraiser: str
+    value: Figure
+    limits: Limits
+    versus: str = ""
+    counts: Proportion | None = None
+    interval: Interval | None = None
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.criterion in ERROR_RATES
+
+    @property
+    def grade(self) -> Verdict:
+        return self.grade_of(self.value)
+
+    def grade_of(self, value: Figure) -> Verdict:
+        if isinstance(value, Undefined):
+            return Verdict.INCOMPLETE
+        acceptable, marginal = (
+            value <= limit if self.lower_is_better else value >= limit for limit in self.limits.bounds
+        )
+        return Verdict.ACCEPTABLE if acceptable else Verdict.MARGINAL if marginal else Verdict.UNACCEPTABLE
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something the reader should know, and what to do about it. `code` names its kind."""
+
+    code: str
+    message: Text
+    action: Message
+
+    @property
+    def sentence(self) -> Message:
+        return msg("{problem} {action}", problem=self.message, action=self.action)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reason: Message
+    scores: tuple[Score, ...]
+    deciding: Score | None
+    """The worst appraiser on the worst criterion, where that gave the verdict."""
+    gaps: tuple[Finding, ...]
+    """What evidence is lacking."""
+    fragile: Message | None = None
