@@ -12,25 +12,29 @@ from msa5.text.errors import CrossCheckError, InputError, Msa5Error, OutputError
 from msa5.version import __version__
 
 if TYPE_CHECKING:
-    from msa5.document.output import write_report
-    from msa5.kinds.agreement.analysis import analyze
-    from msa5.kinds.agreement.analysis.model import Comparison, Verdict
+    from msa5.archive.report import write_report
+    from msa5.kinds.agreement.analysis.comparisons import Comparison
     from msa5.kinds.agreement.analysis.result import Result
     from msa5.kinds.agreement.analysis.two_raters import cohen_kappa
     from msa5.kinds.agreement.study import Study
     from msa5.kinds.loading import load_study
     from msa5.stats.figures import Undefined
+    from msa5.verdict import Verdict
+
+    # For type checkers: each kind of study gives its own kind of result.
+    def analyze(study: Study) -> Result: ...
+
 
 _HOMES = {
-    "Comparison": "kinds.agreement.analysis.model",
+    "Comparison": "kinds.agreement.analysis.comparisons",
     "Result": "kinds.agreement.analysis.result",
     "Study": "kinds.agreement.study",
     "Undefined": "stats.figures",
-    "Verdict": "kinds.agreement.analysis.model",
-    "analyze": "kinds.agreement.analysis",
+    "Verdict": "verdict",
+    "analyze": "kinds",
     "cohen_kappa": "kinds.agreement.analysis.two_raters",
     "load_study": "kinds.loading",
-    "write_report": "document.output",
+    "write_report": "archive.report",
 }
 __all__ = [
     "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Result", "Study", "Undefined",

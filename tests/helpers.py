@@ -11,7 +11,8 @@ import pandas as pd
 from pypdf import PdfReader
 
 import msa5
-from msa5.kinds.agreement.analysis.results_table import all_rows
+from msa5.document.html import document_html
+from msa5.kinds import all_rows, document_of
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_studies"
@@ -69,3 +70,7 @@ def reader(pdf):
 
 def pages(pdf):
     return [" ".join(page.extract_text().split()) for page in reader(pdf).pages]
+
+
+def report_html(result, for_pdf=False):
+    return document_html(document_of(result), for_pdf)

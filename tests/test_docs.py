@@ -1,7 +1,6 @@
 """The examples in the manual and the docstrings run."""
 
 import doctest
-import importlib
 import re
 import shlex
 import shutil
@@ -12,7 +11,7 @@ import pytest
 from helpers import ROOT, SAMPLE_STUDIES, SAMPLES, analysed, run
 
 import msa5
-from msa5.kinds.agreement.analysis.results_table import figure_rows
+from msa5.kinds.agreement.analysis.rows import figure_rows
 from msa5.settings import Settings
 from msa5.settings.rules import RuleSet
 
@@ -90,14 +89,10 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace("'", "").replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize(
-    "module", ["msa5.loader", "msa5.kinds.agreement.analysis", "msa5.kinds.agreement.analysis.two_raters"]
-)
+@pytest.mark.parametrize("name", ["load_study", "analyze", "cohen_kappa"])
 def test_docstring_examples_run(name):
-    runner = doctest.DocTestRunner()
-    for example in doctest.DocTestFinder().find(
-        getattr(msa5, name), globs=vars(importlib.import_module(getattr(msa5, name).__module__)).copy()
-    ):
+    runner, function = doctest.DocTestRunner(), getattr(msa5, name)
+    for example in doctest.DocTestFinder().find(function, globs={name: function}):
         runner.run(example)
     assert runner.tries
     assert not runner.failures

@@ -14,10 +14,10 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 from msa5.document.model import cell_text, verdict_cell
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.wording import VERDICTS
+from msa5.kinds.protocol import AnyResult
 from msa5.settings import HEADER_FIELDS
 from msa5.text.messages import Language, Message, msg
+from msa5.verdict import VERDICTS
 
 OWN_BLOCK = "<wbr>"
 """Stands for a block from the author's own templates, which may hold any text."""
@@ -179,7 +179,7 @@ def compare_figures(html: str, pages: Sequence[str], study_pages: Sequence[int])
     return []
 
 
-def compare_verdicts(pages: Sequence[str], study_pages: Sequence[int], results: Sequence[Result]) -> list[Message]:
+def compare_verdicts(pages: Sequence[str], study_pages: Sequence[int], results: Sequence[AnyResult]) -> list[Message]:
     """The first verdict on a study's first page must be the recomputed one. A header field may quote another."""
     differences = []
     for page, result in zip(study_pages, results, strict=False):

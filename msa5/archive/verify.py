@@ -6,22 +6,22 @@ import hashlib
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from msa5.archive import attachments, signing
 from msa5.archive.pdf_file import PdfFile, read_pdf
 from msa5.archive.printed import OWN_BLOCK, compare_figures, compare_text, compare_verdicts
-from msa5.document.html import report_html
+from msa5.document.html import document_html
+from msa5.document.model import Branding
 from msa5.files import is_signed
-from msa5.kinds.agreement.analysis import analyze
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.results_table import figure_rows, spreadsheet_text
-from msa5.kinds.agreement.analysis.wording import VERDICTS
-from msa5.kinds.agreement.study import Branding
+from msa5.kinds import analyze, document_of, kind_of
+from msa5.kinds.protocol import AnyResult
 from msa5.plant.ppap import Line, Package, prefix
+from msa5.results_table import spreadsheet_text
 from msa5.settings import Settings
 from msa5.settings.parsing import validated
 from msa5.text.messages import Message, msg
+from msa5.verdict import VERDICTS
 from msa5.version import __version__
 
 _TOLERANCE = 1e-9
@@ -112,7 +112,7 @@ def _check_content(pdf: PdfFile, outcome: Verification) -> None:
         results = [_recomputed(each) for each in stored]
         package = _package(manifest, results) if "lines" in manifest else None
         spelled, version = str(manifest["spelled_out"]), str(manifest["msa5"])
-        html = package.document().html(True, spelled) if package else report_html(results[0], True, spelled)
+        html = document_html(package.document() if package else document_of(results[0]), True, spelled)
     except attachments.LaterFormat:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
@@ -167,17 +167,19 @@ def _stand_ins(blocks: Any) -> Branding:
     return Branding(templates={str(name): OWN_BLOCK for name in blocks if name != "style.html"})
 
 
-def _recomputed(stored: attachments.Stored) -> Result:
-    result = analyze(replace(stored.study, branding=_stand_ins(stored.own_blocks)))
-    return replace(result, cross_check=stored.cross_check)  # Its rounding noise differs between machines.
+def _recomputed(stored: attachments.Stored) -> AnyResult:
+    study: Any = stored.study
+    result: Any = analyze(replace(study, branding=_stand_ins(stored.own_blocks)))
+    # The rounding noise of the cross-check differs between machines.
+    return cast(AnyResult, replace(result, cross_check=stored.cross_check))
 
 
-def _package(manifest: Mapping[str, Any], results: list[Result]) -> Package:
+def _package(manifest: Mapping[str, Any], results: list[AnyResult]) -> Package:
     lines = [validated(Line, line) for line in manifest["lines"]]
     return Package(validated(Settings, manifest["cover"]), lines, results, _stand_ins(manifest["own_blocks"]))
 
 
-def _check_results(stored: attachments.Stored, result: Result, same_release: bool, outcome: Verification) -> None:
+def _check_results(stored: attachments.Stored, result: AnyResult, same_release: bool, outcome: Verification) -> None:
     differences = list(_differences(stored.results, result, same_release))
     name = result.study.settings.gauge_id or result.study.source.name
     if differences:
@@ -197,10 +199,10 @@ def _check_results(stored: attachments.Stored, result: Result, same_release: boo
         outcome.checked.append(text)
 
 
-def _differences(rows: list[list[str]], result: Result, same_release: bool) -> Iterator[Message]:
+def _differences(rows: list[list[str]], result: AnyResult, same_release: bool) -> Iterator[Message]:
     """A later release may compute more figures than were stored, but must agree on those that were."""
     stored = {tuple(row[:6]): "".join(row[6:7]) for row in rows}
-    computed = {tuple(map(spreadsheet_text, row[:6])): row.value for row in figure_rows(result)}
+    computed = {tuple(map(spreadsheet_text, row[:6])): row.value for row in kind_of(result).figure_rows(result)}
     for key in stored | (computed if same_release else {}):
         was, now = stored.get(key), computed.get(key)
         if was is None or key not in computed or not _equal(was, now):

@@ -38,10 +38,10 @@ def review(
     folder: Path, month: str | None, output: Path | None, gauges: Path | None, summary_only: bool, **options: Any
 ) -> int:
     """Review every study in FOLDER and below. Exits with 1 if a file cannot be read."""
-    from msa5.kinds.agreement.analysis.wording import VERDICTS
     from msa5.plant.monthly import run_review, write_review
     from msa5.plant.pages import STATUSES
     from msa5.plant.standing import month_end
+    from msa5.verdict import VERDICTS
 
     end = month_end(month)
     out = output or folder / f"review-{end:%Y-%m}"
@@ -83,9 +83,8 @@ def ppap(
         package = gather(folder, part_number, given(options), progress, gauges)
     pdf = package.pdf()
     save(target, key.sign(pdf) if key else pdf, package.inputs)
-    _, word, sentence = package.status
     say = Language(package.settings.language).say
-    click.echo("\n".join([*map(say, package.notes), f"{say(word)}. {say(sentence)}", str(target)]))
+    click.echo("\n".join([*map(say, package.notes), say(package.status.line), str(target)]))
     return _report_problems(package.problems)
 
 

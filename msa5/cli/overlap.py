@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any
 from msa5.processes import worker_pool
 
 if TYPE_CHECKING:
-    from msa5.kinds.agreement.analysis.result import Result
+    from msa5.kinds.protocol import AnyResult
 
 
-def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: bool) -> Result:
+def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: bool) -> AnyResult:
     """The result of the study at `path`, with everything loaded that writing `output` needs."""
     on_linux = sys.platform == "linux"
     # Nothing that minds a fork has been loaded yet.
@@ -39,8 +39,8 @@ def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: 
         return result.result()
 
 
-def _analysed(path: Path, settings: Mapping[str, Any]) -> Result:
-    from msa5.kinds.agreement.analysis import analyze
+def _analysed(path: Path, settings: Mapping[str, Any]) -> AnyResult:
+    from msa5.kinds import analyze
     from msa5.kinds.loading import load_study
 
     return analyze(load_study(path, **settings))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +12,18 @@ from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_op
 from msa5.cli.overlap import analyze_for
 from msa5.files import make_folder
 from msa5.text.messages import Language, msg
+from msa5.verdict import VERDICTS, Verdict
 
-_VERDICTS = ("marginal", "incomplete", "unacceptable")
 fail_on_option = click.option(
     "--fail-on",
-    type=click.Choice(_VERDICTS),
+    type=click.Choice([str(verdict) for verdict in Verdict if verdict is not Verdict.ACCEPTABLE]),
     help="Exit with 1 at this verdict or a worse one. Incomplete always fails.",
 )
 
 
-def _failed(verdicts: Iterable[str], fail_on: str | None) -> bool:
-    """A study that shows nothing must not slip through a gate that is meant to stop bad gauges."""
-    return fail_on is not None and any(
-        verdict in (*_VERDICTS[_VERDICTS.index(fail_on) :], "incomplete") for verdict in verdicts
-    )
+def _gate(verdict: Verdict | None, fail_on: str | None) -> int:
+    """The exit status that --fail-on asks for."""
+    return int(bool(verdict and fail_on and verdict.fails_at(Verdict(fail_on))))
 
 
 @click.command()
@@ -50,25 +47,24 @@ def report(
     target = beside if output is None else output / beside.name if is_folder else output
 
     result = analyze_for(target, study, settings, signing=key is not None)
-    from msa5.document.output import save_report
-    from msa5.kinds.agreement.report.method import reading_table
-    from msa5.kinds.agreement.report.summary import verdict_line
+    from msa5.archive.report import save_report
+    from msa5.document.model import Banner
 
     if is_folder:
         make_folder(target.parent)
     save_report(result, target, key)
     language = Language(result.study.settings.language)
-    for (note,) in reading_table(result.study, name_sheets=True).rows:
+    for note in result.study.source.notes(name_sheets=True):
         click.secho(language.say(note), dim=True)
-    click.echo(f"\n{language.say(verdict_line(result))}\n{target}")
-    return int(_failed([result.verdict], fail_on))
+    banner = Banner(result.verdict, VERDICTS[result.verdict], result.reason)
+    click.echo(f"\n{language.say(banner.line)}\n{target}")
+    return _gate(result.verdict, fail_on)
 
 
 def _report_many(
     studies: list[Path], folder: Path | None, fail_on: str | None, key: SigningKey | None, settings: dict[str, Any]
 ) -> int:
     from msa5.document.output import FORMATS
-    from msa5.kinds.agreement.analysis.wording import VERDICTS
     from msa5.plant.batch import Job, run_jobs
     from msa5.plant.folder import report_names
     from msa5.settings.sources import Sources
@@ -89,10 +85,7 @@ def _report_many(
         click.echo(
             outcome.error or f"{language.say(verdict and VERDICTS[verdict])}: {job.output}", err=bool(outcome.error)
         )
-    return max(
-        *(outcome.exit_status for outcome in outcomes),
-        int(_failed([str(outcome.summary.verdict) for outcome in outcomes], fail_on)),
-    )
+    return max(outcome.exit_status or _gate(outcome.summary.verdict, fail_on) for outcome in outcomes)
 
 
 @click.command()
@@ -109,15 +102,16 @@ def _report_many(
 @setting_options()
 def analyze(study: Path, style: str, fail_on: str | None, **options: Any) -> int:
     """Print the results of STUDY."""
-    from msa5.kinds.agreement import analysis
-    from msa5.kinds.agreement.analysis.results_table import Row, all_rows, as_csv, as_json
+    from msa5 import kinds
+    from msa5.document.model import Medium
     from msa5.kinds.loading import load_study
+    from msa5.results_table import as_data
 
-    result = analysis.analyze(load_study(study, **given(options)))
+    result = kinds.analyze(load_study(study, **given(options)))
     if style == "text":
-        from msa5.document.terminal import show_result
+        from msa5.document.terminal import show
 
-        show_result(result)
+        show(kinds.document_of(result, Medium.TERMINAL))
     else:
-        click.echo(as_csv(Row._fields, all_rows(result)) if style == "csv" else as_json(all_rows(result)), nl=False)
-    return int(_failed([result.verdict], fail_on))
+        click.echo(as_data(kinds.all_rows(result), style), nl=False)
+    return _gate(result.verdict, fail_on)

@@ -9,11 +9,12 @@ from typing import Any
 import click
 
 from msa5.cli.options import PATH, given, setting_options
-from msa5.files import make_folder, read_bytes, write_whole
+from msa5.files import read_bytes, write_whole
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.parsing import validated
 from msa5.text.errors import InputError, OutputError
 from msa5.text.messages import Language, msg
+from msa5.verdict import Verdict
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -22,22 +23,18 @@ from msa5.text.messages import Language, msg
 @setting_options(["ordinal", "confidence", "language"])
 def kappa(rows: tuple[str, ...], style: str, **options: Any) -> None:
     """Kappa from a square table of counts, one argument per row: msa5 kappa 45,5 10,40"""
-    from msa5.document.terminal import show
-    from msa5.kinds.agreement.analysis.results_table import Row, as_csv, as_json, comparison_rows
+    from msa5.document.terminal import show_sections
+    from msa5.kinds.agreement.analysis.comparisons import comparison_rows
     from msa5.kinds.agreement.analysis.two_raters import kappa_from_counts
     from msa5.kinds.agreement.report.kappa_steps import working
+    from msa5.results_table import as_data
 
     settings = validated(Settings, given(options))
     comparison = kappa_from_counts([re.split(r"\s*[,;]\s*|\s+", row.strip()) for row in rows], settings)
     if style == "text":
-        show([working(comparison)], Language(settings.language))
+        show_sections([working(comparison)], Language(settings.language))
     else:
-        click.echo(
-            as_csv(Row._fields, comparison_rows(comparison))
-            if style == "csv"
-            else as_json(comparison_rows(comparison)),
-            nl=False,
-        )
+        click.echo(as_data(comparison_rows(comparison), style), nl=False)
 
 
 @click.command()
@@ -70,6 +67,7 @@ def worksheet(output: Path, parts: str, appraisers: str, trials: int, seed: int 
 @setting_options(["language"])
 def verify(report: Path, extract: Path | None, **options: Any) -> int:
     """Recompute a report or PPAP package from its attachments, and compare. Exits with 1 if it differs."""
+    from msa5.archive import extraction
     from msa5.archive import verify as verification
 
     language = Language(validated(Settings, given(options)).language)
@@ -82,13 +80,7 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
         click.echo("\n".join([f"{language.say(title)}:", *(f"  - {language.say(item)}" for item in items), ""]))
     click.echo(language.say(outcome.conclusion))
     if extract:
-        # The names come from a foreign file, so only plain ones are used as they are.
-        files = {extract / re.sub(r"^\W|[^\w.-]", "_", name or "_"): content for name, content in outcome.files.items()}
-        if taken := [path for path, content in files.items() if path.exists() and read_bytes(path) != content]:
-            raise OutputError(msg("{file} exists and is not overwritten. Choose an empty folder.", file=taken[0]))
-        make_folder(extract)
-        for path, content in files.items():
-            write_whole(path, content)
+        for path in extraction.extract(outcome.files, extract):
             click.echo(path)
     return int(not outcome.passed)
 
@@ -99,19 +91,17 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
 def validate(output: Path | None, **options: Any) -> int:
     """Run the known-answer checks and write the software validation record. Exits with 1 if one fails."""
     from msa5 import known_answers
-    from msa5.document.output import check_format, save
-    from msa5.document.terminal import as_text, show
+    from msa5.document.output import check_format, document_bytes, save
+    from msa5.document.terminal import show
 
-    suffix = output and check_format(output, [".pdf", ".html", ".txt"])
+    if output:
+        check_format(output, [".pdf", ".html", ".txt"])
     settings = validated(Settings, given(options))
-    language, checks = Language(settings.language), list(known_answers.run_checks())
-    record = known_answers.record(checks, settings)
-    if output and suffix == ".pdf":
-        save(output, record.pdf())
-    elif output:
-        write_whole(output, (record.html() if suffix == ".html" else as_text(record.all_sections(), language)).encode())
+    record = known_answers.record(list(known_answers.run_checks()), settings)
+    assert record.banner
+    if output:
+        save(output, document_bytes(record, output.suffix.lower()))
+        click.echo(f"{Language(settings.language).say(record.banner.line)}\n{output}")
     else:
-        show(record.all_sections(), language)
-    assert record.status
-    click.echo(f"\n{'. '.join(map(language.say, record.status[1:]))}\n{output or ''}".rstrip())
-    return int(not all(answer.agrees for check in checks for answer in check.answers))
+        show(record)
+    return int(record.banner.grade is not Verdict.ACCEPTABLE)

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from msa5.document.canvas import ACCENT, INK, MUTED, RULE, Canvas, Scale, canvas
 from msa5.document.model import SYMBOLS, UNDEFINED
 from msa5.document.widths import text_width
-from msa5.kinds.agreement.analysis.model import Verdict
-from msa5.kinds.agreement.analysis.wording import VERDICTS
 from msa5.text.messages import Language, Number, Text, msg
+from msa5.verdict import VERDICTS, Verdict
 
 WIDTH = 510
 _ROW = 10.5

@@ -14,25 +14,23 @@ from msa5.document.model import (
     Block,
     Cell,
     Compound,
+    Document,
+    Findings,
     Grid,
     Section,
     Table,
     all_notes,
     as_cell,
     cell_text,
-    verdict_cell,
 )
-from msa5.kinds.agreement.analysis.model import Verdict
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.results_table import Row, all_rows
-from msa5.kinds.agreement.report import data_sheet, detail_sections, method, summary
 from msa5.stats.figures import Undefined
 from msa5.text.messages import Language, Message, Number, Text, msg
+from msa5.verdict import Verdict
 
 RESULTS_MARK, WORKSHEET_MARK = "msa5 results", "msa5 worksheet"
 """Kept as the workbook's category, so that msa5 knows its own files."""
 HEAD_STYLE = {"bold": True, "bg_color": "#e9edf1", "bottom": 1, "valign": "top", "text_wrap": True}
-_MAX_ROWS = 1_048_000
+_MAX_ROWS = 1_048_000  # A sheet has 1,048,576; the rest is room for the notes below a table.
 _GRADE_COLOURS = {
     Verdict.ACCEPTABLE: "#e3f1e6",
     Verdict.MARGINAL: "#fbf1d5",
@@ -68,36 +66,13 @@ def _properties(content: bytes) -> bytes:
         return b""
 
 
-def report_workbook(result: Result) -> bytes:
-    study, judgement = result.study, result.judgement
-    language = Language(study.settings.language)
-    facts: list[Sequence[object]] = [
-        *summary.header_fields(study),
-        (msg("Verdict"), verdict_cell(result.verdict)),
-        ("", judgement.reason),
-        ("", judgement.fragile or ""),
-    ]
-    findings = Table(
-        msg("Findings"),
-        [],
-        [[each.sentence] for each in result.findings],
-    )
-    first = Section(
-        msg("Summary"),
-        [Table(summary.TITLE, [], facts, text_columns=(0, 1)), summary.scorecard(result, abridged=False), findings],
-    )
-    rows = [list(row) for row in all_rows(result, language)]
-    results = Section(msg("Results table"), [Table("", [Row._fields], rows, text_columns=(0, 1, 2, 3, 4, 5, 7))])
-    details = [*detail_sections(result, abridged=False), data_sheet.in_full(study), method.section(result)]
-    return workbook([first, *details, results], language)
-
-
-def workbook(sections: Iterable[Section], language: Language) -> bytes:
-    """One sheet per section. Charts are left to the PDF."""
+def workbook(document: Document) -> bytes:
+    """One sheet for page one, then one per section. Charts are left to the PDF."""
+    language = Language(document.settings.language)
     out = io.BytesIO()
     with new_workbook(out, RESULTS_MARK) as book:
         styles: dict[str, Any] = {}
-        for section in sections:
+        for section in (_first_sheet(document), *document.sections):
             sheet = _Sheet(book, language.say(section.title), language, styles)
             for block in _flat(section.blocks):
                 sheet.add(block)
@@ -105,10 +80,22 @@ def workbook(sections: Iterable[Section], language: Language) -> bytes:
     return out.getvalue()
 
 
+def _first_sheet(document: Document) -> Section:
+    facts: list[Sequence[object]] = list(document.fields)
+    if banner := document.banner:
+        facts += [(msg("Verdict"), Cell(banner.word, banner.grade)), ("", banner.reason), ("", banner.caveat or "")]
+    name, heading = (
+        (msg("Summary"), document.title) if document.is_study_report else (document.title, document.subtitle)
+    )
+    return Section(name, [Table(heading, [], facts, text_columns=(0, 1)), *document.opening])
+
+
 def _flat(blocks: Iterable[Block]) -> Iterator[Table | Text]:
     for block in blocks:
         if isinstance(block, Grid):
             yield from block.tables
+        elif isinstance(block, Findings):
+            yield Table(msg("Findings"), [], [[each.sentence] for each in block.items])
         elif isinstance(block, Table | Message | str):
             yield block
 

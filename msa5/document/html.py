@@ -7,26 +7,25 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from msa5.document import model
+from msa5.document.model import Branding
 from msa5.document.typeset import Laid, fits, lay_out
 from msa5.files import shipped_folder
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.wording import VERDICTS
-from msa5.kinds.agreement.report import document_sections, summary
-from msa5.kinds.agreement.study import Branding
 from msa5.settings import Settings
 from msa5.text.errors import InputError
-from msa5.text.messages import Language, Message, msg
+from msa5.text.messages import Language, Message, Text, msg
 from msa5.version import __version__
 
 TEMPLATES = shipped_folder("templates")
 BLOCKS = tuple(sorted(path.name for path in (TEMPLATES / "blocks").glob("*.html")))
+# The characters that fit beside the title at the top of a page, in all and for any one item.
+_RUNNING_LINE, _RUNNING_ITEM = 70, 40
+# The last letter of a run of Hebrew or Arabic
 _RIGHT_TO_LEFT = re.compile(
     r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?!\s*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200e])"
 )
@@ -53,6 +52,10 @@ class Writer:
         """How many of the tables fit side by side."""
         counts = range(grid.across, 1, -1)
         return next((count for count in counts if all(fits(table, self.say, count) for table in grid.tables)), 1)
+
+    def in_full(self, text: Text) -> str:
+        """With no appraiser's name shortened."""
+        return spell_out(Language(self.language.code).say(text), self.spelled)
 
     def picture(self, chart: model.Chart) -> str:
         return data_url("image/svg+xml", spell_out(chart.draw(self.language), self.spelled).encode())
@@ -131,9 +134,14 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    kinds: dict[str, type] = {"table": model.Table, "grid": model.Grid, "chart": model.Chart}
+    kinds: dict[str, type] = {
+        "table": model.Table,
+        "grid": model.Grid,
+        "chart": model.Chart,
+        "findings": model.Findings,
+    }
     templates.tests |= {name: _is(kind) for name, kind in kinds.items()}
-    templates.globals |= {"SYMBOLS": model.SYMBOLS, "VERDICTS": VERDICTS}
+    templates.globals |= {"SYMBOLS": model.SYMBOLS}
     return templates
 
 
@@ -146,39 +154,27 @@ def _own_template(source: str) -> jinja2.Template:
     return ImmutableSandboxedEnvironment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
 
 
-def study_context(result: Result, for_pdf: bool = False, spelled: str = "") -> dict[str, Any]:
-    study, settings = result.study, result.study.settings
-    short = model.shortened(study.appraisers, model.LONGEST_NAME)
-    names = {name: spell_out(short.get(name, name), spelled) for name in study.appraisers}
-    write = Writer(Language(settings.language, names), for_pdf, spelled)
-    about = (
-        settings.gauge_id or settings.gauge_name or study.source.name,
-        settings.characteristic,
-        settings.date,
-        settings.report_number,
-    )
-    texts = [write.say(each) for each in about if each]
-    room = next(length for length in range(40, 0, -1) if sum(min(len(text), length) for text in texts) <= 70)
-    running = " · ".join(model.clipped(text, room) for text in texts)
-    return {
-        "frame": Frame(settings, study.branding, summary.TITLE, summary.SUBTITLE, running, write),
-        "fields": summary.header_fields(study),
-        "notes": summary.notes_on_page_one(study),
-        "judgement": result.judgement,
-        "reason": Language(settings.language).say(result.judgement.reason),
-        "scorecard": summary.scorecard(result, abridged=True),
-        "roomy": summary.is_roomy(result),
-        "chart": summary.kappa_chart(result),
-        "findings": result.findings[: summary.FINDINGS_ON_PAGE_ONE],
-        "sections": document_sections(result),
-    }
-
-
-def render(template: str, frame: Frame, **context: object) -> str:
+def document_html(document: model.Document, for_pdf: bool = False, spelled: str = "") -> str:
     """A whole page. For a PDF the style sheet is left out, since the renderer keeps it parsed."""
-    return environment().get_template(template).render(frame=frame, _=frame.write, **context)
+    frame = _frame(document, for_pdf, spelled)
+    enclosed = [
+        (model.enclosed_anchor(number), bookmark, each, _frame(each, for_pdf, spelled))
+        for number, (bookmark, each) in enumerate(document.enclosed)
+    ]
+    template = environment().get_template("document.html")
+    return template.render(frame=frame, _=frame.write, document=document, enclosed=enclosed)
 
 
-def report_html(result: Result, for_pdf: bool = False, spelled: str = "") -> str:
-    context = study_context(result, for_pdf, spelled)
-    return render("report.html", context["frame"], study=context)
+def _frame(document: model.Document, for_pdf: bool, spelled: str) -> Frame:
+    names = {name: spell_out(short, spelled) for name, short in document.short_names.items()}
+    write = Writer(Language(document.settings.language, names), for_pdf, spelled)
+    running = _running_line([write.say(each) for each in document.running]) or document.subtitle
+    return Frame(document.settings, document.branding, document.title, document.subtitle, running, write)
+
+
+def _running_line(texts: list[str]) -> str:
+    """The texts on one line. The longest are clipped first."""
+    longest = _RUNNING_ITEM
+    while sum(min(len(text), longest) for text in texts) > _RUNNING_LINE:
+        longest -= 1
+    return " · ".join(model.clipped(text, longest) for text in texts)

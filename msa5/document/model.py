@@ -1,22 +1,27 @@
-"""The table model that every output format draws from. Plain strings are text, never markup."""
+"""The document and table model that every output format draws from. Plain strings are text, never markup."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
 
-from msa5.kinds.agreement.analysis.model import Verdict
-from msa5.kinds.agreement.analysis.wording import REASONS, VERDICTS
+from msa5.results_table import REASONS
+from msa5.settings import Settings
 from msa5.stats.figures import Figure, Interval, Undefined
 from msa5.stats.proportion import Proportion
 from msa5.text.messages import Language, Message, Number, Text, msg
+from msa5.verdict import VERDICTS, Finding, Verdict
 
 SYMBOLS = {Verdict.ACCEPTABLE: "✓", Verdict.MARGINAL: "▲", Verdict.UNACCEPTABLE: "✗", Verdict.INCOMPLETE: "?"}
 """Status must survive a black-and-white copier."""
 SHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
 """Scripts whose letters join or run right to left. WeasyPrint garbles them in a chart, letter by letter."""
 LONGEST_NAME = 18
+"""In characters. A longer name would crowd the figures out of the widest tables."""
+VALIDATION_TITLE = msg("Software validation record")
 UNDEFINED = "*"
 NOT_APPLICABLE = "–"
 
@@ -51,6 +56,8 @@ class Table:
     style: str = ""
     marked: Container[int] = ()
     """The rows to highlight."""
+    as_lines: bool = False
+    """For a long data sheet only: a PDF may set each row as one line of text instead of cells."""
 
 
 @dataclass(frozen=True)
@@ -70,14 +77,85 @@ class Chart:
     description: Text = ""
 
 
-Block = Table | Grid | Chart | Text
+@dataclass(frozen=True)
+class Findings:
+    """A numbered list of findings, each with its action."""
+
+    items: Sequence[Finding]
+
+
+Block = Table | Grid | Chart | Findings | Text
 
 
 @dataclass(frozen=True)
 class Section:
-    title: Message
+    title: Text
     blocks: Sequence[Block]
     new_page: bool = False
+
+
+class Medium(Enum):
+    """Where a document will be read, which decides how much detail it has room for."""
+
+    PAGES = auto()
+    """A PDF or its HTML twin, which may go to a customer."""
+    WORKBOOK = auto()
+    TERMINAL = auto()
+    BROWSER = auto()
+
+
+class Banner(NamedTuple):
+    """The verdict as a document shows it."""
+
+    grade: Verdict
+    word: Text
+    reason: Text
+    caveat: Text | None = None
+
+    @property
+    def line(self) -> Message:
+        return msg("{verdict}. {reason}", verdict=self.word, reason=self.reason)
+
+
+@dataclass(frozen=True)
+class Branding:
+    """The content of the files that the `logo` and `templates` settings name."""
+
+    logo: bytes | None = None
+    templates: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Document:
+    """All that a writer needs: a study's report, a review, a PPAP cover or a validation record."""
+
+    title: Message
+    subtitle: Text
+    settings: Settings
+    fields: Sequence[tuple[Text, object]]
+    """The header: labels and their values."""
+    banner: Banner | None = None
+    opening: Sequence[Block] = ()
+    """What follows the banner on page one."""
+    sections: Sequence[Section] = ()
+    enclosed: Sequence[tuple[str, Document]] = ()
+    """Reports that follow this document, each under its bookmark."""
+    branding: Branding = field(default_factory=Branding)
+    notes: str = ""
+    """The user's own words, below the header."""
+    running: Sequence[object] = ()
+    """What names the document at the top of each page. The default is the subtitle."""
+    short_names: Mapping[str, str] = field(default_factory=dict)
+    """Stand-ins for appraisers' names that a page has no room for."""
+    is_study_report: bool = False
+    """Page one of such a report stands alone: it ends with the sign-off, and the sections start on page two."""
+    roomy: bool = False
+    """Page one holds so little that it is set more generously."""
+
+
+def enclosed_anchor(number: int) -> str:
+    """The link target of an enclosed report, counted from 0."""
+    return f"study-{number + 1}"
 
 
 def number(figure: Figure | None, digits: int, *limits: float, percent: bool = False) -> object:

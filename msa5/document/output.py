@@ -1,35 +1,20 @@
-"""Writing a report in the format that its file name asks for."""
+"""Writing a document in the format that its file name asks for."""
 
 from __future__ import annotations
 
 import importlib
-import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from msa5.archive.attachments import pack
-from msa5.archive.signing import SigningKey
-from msa5.document.excel import is_untouched_result, report_workbook
-from msa5.document.html import BLOCKS, environment, report_html
-from msa5.document.pdf import engine, is_foreign, make_pdf
+from msa5.document.excel import is_untouched_result, workbook
+from msa5.document.html import BLOCKS, document_html, environment
+from msa5.document.model import Document
+from msa5.document.pdf import Attachments, engine, is_foreign, make_pdf
 from msa5.files import is_signed, unwritable, write_whole
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.text.errors import InputError, Msa5Error, OutputError
+from msa5.text.errors import InputError, OutputError
 from msa5.text.messages import msg
 
 FORMATS = (".pdf", ".html", ".xlsx")
-
-
-def write_report(
-    result: Result, path: str | os.PathLike[str], *, sign: str | os.PathLike[str] | None = None, password: str = ""
-) -> Path:
-    """Write the audit report as PDF/A-3a, one HTML file or a workbook, by the ending of `path`.
-
-    `sign` names a PKCS#12 file to sign a PDF with, and `password` opens it. The file is written whole or
-    not at all, never over an input, and never over a signed PDF.
-    """
-    save_report(result, Path(path), SigningKey.from_file(Path(sign), password) if sign else None)
-    return Path(path)
 
 
 def check_format(path: Path, allowed: Iterable[str] = FORMATS, signing: bool = False) -> str:
@@ -43,31 +28,23 @@ def prepare(suffix: str) -> None:
     """Load now what writing this format will need."""
     if suffix != ".xlsx":
         importlib.import_module("msa5.document.charts")
-        for template in (
-            "report.html",
-            "base.html",
-            "study.html",
-            "parts.html",
-            *(f"blocks/{name}" for name in BLOCKS),
-        ):
+        for template in ("document.html", "base.html", "parts.html", *(f"blocks/{name}" for name in BLOCKS)):
             environment().get_template(template)
     if suffix == ".pdf":
         engine()
 
 
-def save_report(result: Result, path: Path, key: SigningKey | None = None) -> None:
-    try:
-        content = report_bytes(result, check_format(path, signing=key is not None))
-        save(path, key.sign(content) if key else content, result.study.source.inputs)
-    except Msa5Error as error:
-        error.language = result.study.settings.language
-        raise
-
-
-def report_bytes(result: Result, suffix: str) -> bytes:
+def document_bytes(document: Document, suffix: str, attachments: Callable[[str], Attachments] = lambda _: {}) -> bytes:
+    """`attachments` gives the files for a PDF to carry, given the characters that it spells out."""
     if suffix == ".pdf":
-        return make_pdf(lambda spelled: (report_html(result, True, spelled), pack(result, spelled)))
-    return report_workbook(result) if suffix == ".xlsx" else report_html(result).encode()
+        return make_pdf(lambda spelled: (document_html(document, True, spelled), attachments(spelled)))
+    if suffix == ".xlsx":
+        return workbook(document)
+    if suffix == ".txt":
+        from msa5.document.terminal import as_text  # Rich takes a while to load.
+
+        return as_text(document).encode()
+    return document_html(document).encode()
 
 
 def save(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:

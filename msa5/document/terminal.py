@@ -12,12 +12,22 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
-from msa5.document.model import Block, Grid, Section, Table, all_notes, as_cell, cell_text, verdict_cell
-from msa5.kinds.agreement.analysis.model import Verdict
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.report import detail_sections, method, summary
+from msa5.document.model import (
+    Block,
+    Cell,
+    Document,
+    Findings,
+    Grid,
+    Section,
+    Table,
+    all_notes,
+    as_cell,
+    cell_text,
+)
 from msa5.text.messages import Language, Message, msg
+from msa5.verdict import Verdict
 
+_FILE_WIDTH = 150  # In characters: redirected output has room for the widest table.
 _COLOURS = {
     Verdict.ACCEPTABLE: "green",
     Verdict.MARGINAL: "yellow",
@@ -27,42 +37,25 @@ _COLOURS = {
 }
 
 
-def show_result(result: Result) -> None:
-    """The details first, so that the verdict is what stays on the screen."""
-    study, judgement = result.study, result.judgement
-    about = Section(
-        summary.TITLE,
-        [
-            Table("", [], summary.header_fields(study), text_columns=(0, 1)),
-            method.reading_table(study, name_sheets=True),
-        ],
-    )
-    findings = [[f"{number}.", each.sentence] for number, each in enumerate(result.findings, 1)]
-    verdict = [[item] for item in (verdict_cell(result.verdict), judgement.reason, judgement.fragile) if item]
-    closing = [
-        method.traceability(result),
-        summary.scorecard(result, abridged=False),
-        Table(msg("Findings"), [], findings, text_columns=(0, 1)),
-        Table(msg("Verdict"), [], verdict),
-    ]
-    show(
-        [
-            about,
-            *detail_sections(result, abridged=len(study.appraisers) > 6 or len(study.parts) > 200),
-            Section(msg("Summary"), closing),
-        ],
-        Language(study.settings.language),
-    )
+def show(document: Document, file: TextIO | None = None) -> None:
+    """The details come first, so that the verdict is what stays on the screen."""
+    header = Section(document.title, [Table("", [], document.fields, text_columns=(0, 1))])
+    closing = list(document.opening)
+    if banner := document.banner:
+        lines = (Cell(banner.word, banner.grade), banner.reason, banner.caveat)
+        closing.append(Table(msg("Verdict"), [], [[line] for line in lines if line]))
+    sections = [header, *document.sections, Section(msg("Summary"), closing)]
+    show_sections(sections, Language(document.settings.language), file)
 
 
-def as_text(sections: Iterable[Section], language: Language) -> str:
+def as_text(document: Document) -> str:
     out = io.StringIO()
-    show(sections, language, out)
+    show(document, out)
     return out.getvalue()
 
 
-def show(sections: Iterable[Section], language: Language, file: TextIO | None = None) -> None:
-    width = None if (file or sys.stdout).isatty() else 150
+def show_sections(sections: Iterable[Section], language: Language, file: TextIO | None = None) -> None:
+    width = None if (file or sys.stdout).isatty() else _FILE_WIDTH
     console = Console(file=file, highlight=False, markup=False, emoji=False, width=width)
     for section in sections:
         console.print(RichText(f"\n== {language.say(section.title)} ==", "bold"))
@@ -74,6 +67,9 @@ def _show_block(console: Console, block: Block, language: Language) -> None:
     if isinstance(block, Grid):
         for each in block.tables:
             _show_block(console, each, language)
+    elif isinstance(block, Findings):
+        rows = [[f"{number}.", each.sentence] for number, each in enumerate(block.items, 1)]
+        _show_block(console, Table(msg("Findings"), [], rows, text_columns=(0, 1)), language)
     elif isinstance(block, Message | str):
         console.print(RichText(f"\n{language.say(block)}"))
     elif isinstance(block, Table) and block.rows:

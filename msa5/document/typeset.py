@@ -1,7 +1,7 @@
-"""Laying out a table for a page: column widths, shading and, where it can be done, one line of text per row.
+"""Laying out a table for a page: column widths and shading.
 
-WeasyPrint spends most of its time on table cells. A row of figures that needs no wrapping looks the same
-as a single line spaced out to the columns, and is several times cheaper.
+Tables have real cells. The one exception is a long data sheet in a PDF: WeasyPrint spends most of its time on
+cells, and a row that needs no wrapping looks the same as one line of text spaced out to the columns.
 """
 
 from __future__ import annotations
@@ -17,7 +17,15 @@ from msa5.document.widths import blank, is_measurable, text_width
 PAGE_EMS = 68
 """The width of the page's text, in ems of a table's type."""
 PADDING = 0.8
+# These two repeat report.css: the size of a heading's type, and the width of one of several tables in a line.
 _HEAD_SIZE = 0.93
+_SHARE_OF_LINE = {1: 1, 2: 0.489, 3: 0.319}
+_ROWS_BESIDE = 25  # Tables side by side cannot break over pages, so they must be short.
+_SPARE_BESIDE = 2  # Two tables share a line only with so many ems left for their headings.
+# The widths below are in ems.
+_SHORT_WORD = 7  # A date. Nothing this narrow is broken.
+_LONG_WORD = 14  # A wider word may be broken.
+_LONG_HEADING = 24  # A wider heading wraps even if there is room.
 _SHORT_LINE = 20  # What each column of sentences gets before one long sentence takes the rest
 _NARROWEST = 3.5  # What a short heading takes
 _FIXED_WIDTHS = {"facts": [22.0, 78.0], "checks": [52.0, 16.0, 18.0, 14.0], "blank": [16.0, 54.0, 16.0, 14.0]}
@@ -46,7 +54,7 @@ class Laid:
     style: str
 
 
-def lay_out(table: Table, say: Callable[[object], str], across: int = 1, as_lines: bool = False) -> Laid:
+def lay_out(table: Table, say: Callable[[object], str], across: int = 1, for_pdf: bool = False) -> Laid:
     head, rows = (_texts(lines, table, say) for lines in (table.head, table.rows))
     # Every other row is shaded or, where rows come in groups, every other group.
     names = [row[0].text if table.style == "grouped" else index for index, row in enumerate(rows)]
@@ -66,38 +74,34 @@ def lay_out(table: Table, say: Callable[[object], str], across: int = 1, as_line
         return laid
     ems = _room(across)
     whole = _column_widths(rows, _width)
-    widths = _share_out(head, [_needed(rows, longest) for longest in (7, 14)], whole, ems)
-    unbroken = all(width >= need - 0.01 for width, need in zip(widths, whole, strict=True))
-    unbroken &= all(text_width(word, True) < 14 for row in head for cell in row for word in cell.text.split(" "))
-    plain = all(cell.kind in ("", "text", "group") and not cell.link for row in (*head, *rows) for cell in row)
-    if (
-        as_lines
-        and head
-        and unbroken
-        and plain
-        and is_measurable("".join(cell.text for row in (*head, *rows) for cell in row))
-    ):
-        last_is_bold = table.style == "cross-tab"
+    widths = _share_out(head, [_needed(rows, longest) for longest in (_SHORT_WORD, _LONG_WORD)], whole, ems)
+    if for_pdf and table.as_lines and _can_be_lines(head, rows, widths, whole):
         return replace(
             laid,
-            widths=[],
             head=[[Text("\n".join(line for row in head for line in _head_lines(row, widths)))]],
-            rows=[[Text(_line(row, widths, last_is_bold and row is rows[-1]))] for row in rows],
+            rows=[[Text(_line(row, widths))] for row in rows],
             style=f"{table.style} lines",
         )
     return replace(laid, widths=[round(100 * width / ems, 2) for width in widths])
 
 
+def _can_be_lines(head: list[list[Text]], rows: list[list[Text]], widths: list[float], whole: list[float]) -> bool:
+    """Only if no cell wraps, and the width of every letter is known."""
+    cells_fit = all(width >= need - 0.01 for width, need in zip(widths, whole, strict=True))
+    words = [word for row in head for cell in row for word in cell.text.split(" ")]
+    headings_fit = all(text_width(word, True) < _LONG_WORD for word in words)
+    return cells_fit and headings_fit and is_measurable("".join(cell.text for row in (*head, *rows) for cell in row))
+
+
 def fits(table: Table, say: Callable[[object], str], across: int) -> bool:
     """Whether the table can share a line with others without squeezing its figures."""
     widths = _column_widths(_texts(table.rows, table, say), _width)
-    return len(table.rows) <= 25 and sum(max(width, _NARROWEST) for width in widths) + 2 * (across == 2) <= _room(
-        across
-    )
+    needed = sum(max(width, _NARROWEST) for width in widths) + (_SPARE_BESIDE if across == 2 else 0)
+    return len(table.rows) <= _ROWS_BESIDE and needed <= _room(across)
 
 
 def _room(across: int) -> float:
-    return PAGE_EMS * {1: 1, 2: 0.489, 3: 0.319}[across] - 0.1
+    return PAGE_EMS * _SHARE_OF_LINE[across] - 0.1
 
 
 def _texts(lines: Sequence[Sequence[object]], table: Table, say: Callable[[object], str]) -> list[list[Text]]:
@@ -143,10 +147,10 @@ def _share_out(head: list[list[Text]], needed: list[list[float]], whole: list[fl
     stages = [*needed, *([min(width, most) for width in whole] for most in (_SHORT_LINE, ems)), list(whole)]
     for line in reversed(head):
         for cell, start in zip(line, accumulate((cell.span for cell in line), initial=0), strict=False):
-            longest_word = min(max(text_width(word, True) for word in cell.text.split(" ")), 14)
+            longest_word = min(max(text_width(word, True) for word in cell.text.split(" ")), _LONG_WORD)
             for widths, size in zip(
                 stages,
-                (min(longest_word, 7), *[longest_word] * 3, min(text_width(cell.text, True), 24)),
+                (min(longest_word, _SHORT_WORD), *[longest_word] * 3, min(text_width(cell.text, True), _LONG_HEADING)),
                 strict=True,
             ):
                 lacking = max(size * _HEAD_SIZE + PADDING + 0.05 - sum(widths[start : start + cell.span]), 0)
@@ -167,7 +171,7 @@ def _line(cells: Sequence[Text], widths: Sequence[float], bold: bool = False, si
         room = sum(widths[column : column + cell.span]) / size
         width = text_width(cell.text, bold)
         spare = room - PADDING / size - width
-        target = start + (0 if cell.kind == "text" else spare / 2 if cell.kind == "group" else spare)
+        target = start if cell.kind == "text" else start + spare
         if cell.text:
             gap = blank(round(100 * (target - reached)), bold) if target - reached > 0.15 else ""
             line += gap + cell.text

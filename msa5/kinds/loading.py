@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING, Any
 
 from msa5.files import check_size, read_bytes
 from msa5.kinds.agreement.build.assemble import assemble
-from msa5.kinds.agreement.study import Source, Study
+from msa5.kinds.agreement.study import Study
+from msa5.kinds.provenance import Source
 from msa5.loader.cells import Sheet
 from msa5.loader.choose import choose_tables
 from msa5.loader.frame import read_frame

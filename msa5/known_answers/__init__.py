@@ -10,19 +10,17 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from msa5.document.document import Document
-from msa5.document.model import Block, Cell, Section, Table
-from msa5.kinds.agreement.analysis import analyze
-from msa5.kinds.agreement.analysis.model import Verdict
-from msa5.kinds.agreement.analysis.results_table import Value, as_csv, figure_rows
+from msa5.document.model import VALIDATION_TITLE, Banner, Block, Cell, Document, Section, Table
+from msa5.kinds import analyze, kind_of
 from msa5.kinds.loading import Reader
+from msa5.results_table import Value, as_csv
 from msa5.settings import Settings
 from msa5.settings.sources import Sources
 from msa5.text.errors import Msa5Error
 from msa5.text.messages import Message, Number, Text, msg
+from msa5.verdict import Verdict
 from msa5.version import __version__
 
-TITLE = msg("Software validation record")
 KNOWN_ANSWERS = Path(__file__).with_name("known_answers.toml")
 _LIBRARIES = ("numpy", "scipy", "statsmodels", "pandas", "python-calamine", "matplotlib", "weasyprint")
 
@@ -59,7 +57,7 @@ def run_checks() -> Iterator[Check]:
         content = as_csv(["Part", *check["columns"]], ([number, *ratings] for number, ratings in enumerate(parts, 1)))
         try:
             result = analyze(Reader(Sources(check.get("settings", {}))).read_bytes(content.encode(), "check.csv"))
-            computed = {"/".join(row[:6]): row.value for row in figure_rows(result)}
+            computed = {"/".join(row[:6]): row.value for row in kind_of(result).figure_rows(result)}
         except Msa5Error as error:
             computed = dict.fromkeys(check["expected"], str(error))
         yield Check(
@@ -91,11 +89,11 @@ def record(checks: list[Check], settings: Settings) -> Document:
     )
     blocks: list[Block] = [note, *map(_table, checks)]
     return Document(
-        TITLE,
+        VALIDATION_TITLE,
         f"msa5 {__version__}",
         settings,
         fields,
-        (*status, sentence),
+        Banner(*status, sentence),
         sections=[Section(msg("Known-answer checks"), blocks)],
     )
 

@@ -16,10 +16,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msa5.archive.report import save_report
 from msa5.archive.signing import SigningKey
-from msa5.document.output import save_report
 from msa5.files import make_folder, read_bytes, shipped_folder, write_whole
-from msa5.kinds.agreement.analysis import analyze
+from msa5.kinds import analyze
 from msa5.kinds.loading import Reader
 from msa5.plant.summary import Summary, summarise, unreadable
 from msa5.processes import core_count, worker_pool

@@ -9,13 +9,13 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msa5 import known_answers
 from msa5.document.excel import RESULTS_MARK, mark_of
+from msa5.document.model import VALIDATION_TITLE
 from msa5.files import MAX_BYTES
-from msa5.kinds.agreement.analysis.results_table import Row
-from msa5.kinds.agreement.report import summary
+from msa5.kinds import kind_named, kind_names
 from msa5.kinds.loading import SUFFIXES
 from msa5.loader.vocabulary import word_key, words
+from msa5.results_table import Row
 from msa5.settings.sources import lies_outside
 from msa5.text.errors import InputError
 from msa5.text.messages import LANGUAGES, Language, msg
@@ -96,7 +96,8 @@ def _is_own_result(path: Path) -> bool:
 
 def _own_titles() -> tuple[str, ...]:
     """How the text of `analyze` and `validate` starts, in every language and without its accented letters."""
-    titles = (Language(code).say(title) for code in LANGUAGES for title in (summary.TITLE, known_answers.TITLE))
+    own = (VALIDATION_TITLE, *(kind_named(name).title for name in kind_names()))
+    titles = (Language(code).say(title) for code in LANGUAGES for title in own)
     return tuple(f"== {title} ==".encode("ascii", "ignore").decode() for title in titles)
 
 

@@ -10,18 +10,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from msa5.document.document import Document
 from msa5.document.excel import workbook
-from msa5.document.model import Block, Section
-from msa5.document.output import save
+from msa5.document.model import Block, Branding, Document, Section
+from msa5.document.output import document_bytes, save
 from msa5.files import make_folder, remove_drafts, write_whole
-from msa5.kinds.agreement.analysis.results_table import as_csv
-from msa5.kinds.agreement.study import Branding
 from msa5.plant import pages
 from msa5.plant.batch import Job, Progress, product_digest, run_jobs
 from msa5.plant.folder import REVIEW_COLUMNS, report_names, shown, studies_among, table_files
 from msa5.plant.gauge_list import read_gauge_lists
 from msa5.plant.standing import Standing, end_of_month, standings
+from msa5.results_table import as_csv
 from msa5.settings import Settings
 from msa5.settings.sources import Sources
 from msa5.text.errors import InputError, OutputError
@@ -160,11 +158,11 @@ def review_csv(review: Review) -> bytes:
 
 
 def review_workbook(review: Review) -> bytes:
-    return workbook(review_document(review, abridged=False).all_sections(), review.language)
+    return workbook(review_document(review, abridged=False))
 
 
 def review_pdf(review: Review) -> bytes:
-    return review_document(review).pdf()
+    return document_bytes(review_document(review), ".pdf")
 
 
 def write_review(review: Review, out: Path) -> None:

@@ -21,12 +21,11 @@ from msa5.document.model import (
     shortened,
     verdict_cell,
 )
-from msa5.kinds.agreement.analysis.findings import MISS_RATE_ALARM
-from msa5.kinds.agreement.analysis.model import Verdict
-from msa5.kinds.agreement.analysis.wording import CRITERIA, VERDICTS
 from msa5.plant.standing import Alarm, Concern, Standing, Status
+from msa5.settings.rules import CRITERIA, MISS_RATE_ALARM
 from msa5.text.messages import Language, Message, Text, msg
 from msa5.text.values import name_key
+from msa5.verdict import VERDICTS, Verdict
 
 STATUSES = {
     Status.CURRENT: msg("Current"),

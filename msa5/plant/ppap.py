@@ -9,13 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from msa5.archive import attachments
-from msa5.document.document import Document, study_anchor
-from msa5.document.model import NOT_APPLICABLE, Cell, Table, clipped, verdict_cell
-from msa5.kinds.agreement.analysis import analyze
-from msa5.kinds.agreement.analysis.model import Verdict
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.study import Branding
+from msa5.document.model import (
+    NOT_APPLICABLE,
+    Banner,
+    Branding,
+    Cell,
+    Document,
+    Table,
+    clipped,
+    enclosed_anchor,
+    verdict_cell,
+)
+from msa5.document.output import document_bytes
+from msa5.kinds import analyze, document_of
 from msa5.kinds.loading import Reader
+from msa5.kinds.protocol import AnyResult
 from msa5.plant.batch import Job, Progress, run_jobs
 from msa5.plant.folder import shown, studies_among, table_files
 from msa5.plant.gauge_list import read_gauge_lists
@@ -26,6 +34,7 @@ from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.parsing import Strict
 from msa5.settings.sources import Sources
 from msa5.text.messages import Language, Text, msg
+from msa5.verdict import Verdict
 
 _ABOUT_THE_PART = ("part_name", "revision", "customer", "organization", "site")
 _COVER_SETTINGS = ("part_number", *_ABOUT_THE_PART, "prepared_by", "approved_by", "language", "paper", "form_number")
@@ -49,7 +58,7 @@ class Line(Strict):
 class Package:
     settings: Settings
     lines: Sequence[Line]
-    results: Sequence[Result]
+    results: Sequence[AnyResult]
     branding: Branding
     problems: Sequence[str] = ()
     inputs: Sequence[Path] = ()
@@ -57,7 +66,7 @@ class Package:
     """For the user's eyes, since they name the files and parts of other customers."""
 
     @property
-    def status(self) -> tuple[Verdict, Text, Text]:
+    def status(self) -> Banner:
         studies = [self.results[line.study] for line in self.lines if line.study is not None]
         good = sum(
             line.study is not None and not line.status and self.results[line.study].verdict is Verdict.ACCEPTABLE
@@ -65,9 +74,9 @@ class Package:
         )
         sentence = msg("Entries with a current, acceptable study: {good} of {count}.", good=good, count=len(self.lines))
         if good == len(self.lines):
-            return Verdict.ACCEPTABLE, msg("All studies acceptable"), sentence
+            return Banner(Verdict.ACCEPTABLE, msg("All studies acceptable"), sentence)
         failed = any(result.verdict is Verdict.UNACCEPTABLE for result in studies)
-        return Verdict.UNACCEPTABLE if failed else Verdict.MARGINAL, msg("Open points"), sentence
+        return Banner(Verdict.UNACCEPTABLE if failed else Verdict.MARGINAL, msg("Open points"), sentence)
 
     def document(self) -> Document:
         rows = [self._row(line) for line in self.lines]
@@ -75,7 +84,7 @@ class Package:
         fields = [(HEADER_FIELDS[key], getattr(self.settings, key)) for key in ("part_number", *_ABOUT_THE_PART)]
         first = {line.study: line for line in reversed(self.lines)}
         studies = [
-            (f"{first[number].gauge} {first[number].characteristic}".strip(), result)
+            (f"{first[number].gauge} {first[number].characteristic}".strip(), document_of(result))
             for number, result in enumerate(self.results)
         ]
         note = msg("Not enclosed: a later, worse study of the gauge, or a failed one, that does not name this part.")
@@ -89,7 +98,7 @@ class Package:
             fields,
             self.status,
             [index],
-            studies=studies,
+            enclosed=studies,
             branding=self.branding,
         )
 
@@ -114,11 +123,11 @@ class Package:
             line.gauge,
             date,
             verdict_cell(result.verdict),
-            Cell("", link=f"#{study_anchor(line.study)}"),
+            Cell("", link=f"#{enclosed_anchor(line.study)}"),
         ]
 
     def pdf(self) -> bytes:
-        return self.document().pdf(self._attachments)
+        return document_bytes(self.document(), ".pdf", self._attachments)
 
     def _attachments(self, spelled: str) -> dict[str, bytes]:
         files = {

@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from msa5.kinds.agreement.analysis.model import Verdict
 from msa5.loader.vocabulary import word_key
 from msa5.plant.gauge_list import GaugeLists
 from msa5.plant.standing import Standing, standings
@@ -15,6 +14,7 @@ from msa5.plant.summary import Summary
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 from msa5.text.values import AND, name_key
+from msa5.verdict import Verdict
 
 
 @dataclass(frozen=True)

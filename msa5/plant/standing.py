@@ -10,13 +10,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from msa5.kinds.agreement.analysis.model import Verdict
 from msa5.plant.gauge_list import ListedGauge
 from msa5.plant.summary import Summary
 from msa5.settings import Settings
 from msa5.text.errors import InputError
 from msa5.text.messages import msg
 from msa5.text.values import name_key
+from msa5.verdict import Verdict
 
 _History = list[tuple[str, Summary]]
 """Studies, each with the gauge's id as it spells it."""

@@ -16,6 +16,17 @@ from msa5.text.messages import msg
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("rule_sets").glob("*.toml"))}
 KAPPAS = ("cohen_kappa", "fleiss_kappa")
 ERROR_RATES = ("miss_rate", "false_alarm_rate")
+CRITERIA = {
+    "miss_rate": msg("Miss rate"),
+    "effectiveness": msg("Effectiveness"),
+    "cohen_kappa": msg("Cohen's kappa"),
+    "fleiss_kappa": msg("Fleiss' kappa"),
+    "within_agreement": msg("Agreement within appraiser"),
+    "false_alarm_rate": msg("False alarm rate"),
+}
+"""In the order in which they are named when several fail alike: a missed bad part matters most."""
+MISS_RATE_ALARM = 5
+"""In percent. It is AIAG's marginal limit: a higher miss rate is reported even under rules that do not judge it."""
 
 
 class Limits(Strict):

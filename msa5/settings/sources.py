@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,6 +34,8 @@ class Sources:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     files: tuple[Path, ...] = ()
     root: Path | None = None
+    uploaded_rules: RuleSet | None = None
+    uploaded_logo: bytes | None = None
 
     @classmethod
     def around(cls, path: Path, options: Mapping[str, Any], root: Path | None = None) -> Sources:
@@ -67,6 +69,10 @@ class Sources:
                     stated[key] = value
         return cls({key: stated[key] for key in stated.keys() & {*HEADER_FIELDS, "interval_months"}})
 
+    def for_upload(self, language: str, rules: RuleSet | None, logo: bytes | None) -> Sources:
+        """Uploaded rules and logo win over any that a setting names. The page's language is the weakest default."""
+        return replace(self, defaults={"language": language, **self.defaults}, uploaded_rules=rules, uploaded_logo=logo)
+
     def settings(self, header_block: Mapping[str, Any] | None = None) -> Settings:
         return validated(Settings, {**self.defaults, **(header_block or {}), **self.stated})
 
@@ -77,6 +83,8 @@ class Sources:
         return [HEADER_FIELDS[key] for key in both if getattr(own, key) != getattr(stated, key)]
 
     def rules(self) -> RuleSet:
+        if self.uploaded_rules:
+            return self.uploaded_rules
         name = self.settings().rules
         if name.lower() in BUILT_IN:
             return built_in_rules(name.lower())
@@ -86,6 +94,8 @@ class Sources:
         return _read(Path(name), self.root, lambda content: parse_rules(content, Path(name).stem))
 
     def logo(self) -> bytes | None:
+        if self.uploaded_logo:
+            return self.uploaded_logo
         logo = self.settings().logo
         return _read(Path(logo), self.root, clean_picture) if logo else None
 

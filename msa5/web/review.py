@@ -11,9 +11,9 @@ from pathlib import Path
 import flask
 from flask.typing import ResponseReturnValue
 
+from msa5.archive.report import report_bytes
 from msa5.document.model import Cell
-from msa5.document.output import report_bytes
-from msa5.kinds.agreement.analysis import analyze
+from msa5.kinds import analyze
 from msa5.kinds.loading import Reader
 from msa5.plant import monthly, pages
 from msa5.plant.standing import Standing, month_end

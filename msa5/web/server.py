@@ -13,11 +13,11 @@ import flask
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from msa5.archive.report import report_bytes
 from msa5.document.html import TEMPLATES
-from msa5.document.output import report_bytes
 from msa5.document.widths import font_file
 from msa5.files import MAX_BYTES
-from msa5.kinds.agreement.analysis import analyze
+from msa5.kinds import analyze
 from msa5.kinds.loading import load_study
 from msa5.text.errors import Msa5Error, OutputError
 from msa5.text.messages import msg

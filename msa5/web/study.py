@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import flask
 from flask.typing import ResponseReturnValue
 
-from msa5.document.output import report_bytes
-from msa5.kinds.agreement.analysis import analyze
-from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.report import detail_sections, method, summary
+from msa5.archive.report import report_bytes
+from msa5.document.model import Medium
+from msa5.kinds import analyze, document_of
 from msa5.kinds.loading import Reader
+from msa5.kinds.protocol import AnyResult
+from msa5.kinds.provenance import reading_table
 from msa5.loader.column_names import ROLE_NAMES, SETTING_OF
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.model import LABELS
@@ -82,8 +82,8 @@ def study(token: str) -> ResponseReturnValue:
     reader, result, error = Reader(Sources()), None, None
     try:
         _take_extras(upload, form)
-        reader = Reader(_sources(form))
-        result = _analysed(upload, reader, form)
+        reader = Reader(_sources(upload, form))
+        result = analyze(reader.read_bytes(upload.content, upload.name))
         if wanted := form.get("download"):
             return (
                 _settings_file(upload, form) if wanted == "toml" else _download(result, wanted, Path(upload.name).stem)
@@ -103,20 +103,14 @@ def _take_extras(upload: Upload, form: Form) -> None:
         upload.logo = clean_picture(logo.read())
 
 
-def _sources(form: Form) -> Sources:
+def _sources(upload: Upload, form: Form) -> Sources:
     """The served folder's msa5.toml gives an upload its defaults, as it does the studies that lie there."""
     stated, folder = stated_settings(form), served_folder()
     sources = Sources.around(folder, stated, folder) if folder else Sources(stated)
-    return replace(sources, defaults={"language": language().code, **sources.defaults})
-
-
-def _analysed(upload: Upload, reader: Reader, form: Form) -> Result:
-    read = reader.read_bytes(upload.content, upload.name)
-    if form.get("rules") == _OWN_RULES:
-        if upload.rules is None:
-            raise InputError(msg("Add the customer's rule set as a TOML file, or choose another rule set."), "rules")
-        read = replace(read, rules=upload.rules)
-    return analyze(replace(read, branding=replace(read.branding, logo=upload.logo or read.branding.logo)))
+    wants_own_rules = form.get("rules") == _OWN_RULES
+    if wants_own_rules and upload.rules is None:
+        raise InputError(msg("Add the customer's rule set as a TOML file, or choose another rule set."), "rules")
+    return sources.for_upload(language().code, upload.rules if wants_own_rules else None, upload.logo)
 
 
 def _cells_only(upload: Upload) -> Reader:
@@ -133,13 +127,13 @@ def _settings_file(upload: Upload, form: Form) -> flask.Response:
     return download(validated(Settings, stated).as_toml().encode(), f"{Path(upload.name).stem}.toml")
 
 
-def _download(result: Result, wanted: str, stem: str) -> flask.Response:
+def _download(result: AnyResult, wanted: str, stem: str) -> flask.Response:
     suffix = ".xlsx" if wanted == "xlsx" else ".pdf"
     return download(report_bytes(result, suffix), f"{stem}-results.xlsx" if suffix == ".xlsx" else f"{stem}.pdf")
 
 
 def _context(
-    upload: Upload, form: Form, reader: Reader, result: Result | None, error: Msa5Error | None
+    upload: Upload, form: Form, reader: Reader, result: AnyResult | None, error: Msa5Error | None
 ) -> dict[str, Any]:
     context = {
         "upload": upload,
@@ -157,11 +151,6 @@ def _context(
         "RULES": {name: built_in_rules(name).name for name in BUILT_IN},
     }
     if result:
-        context |= {
-            "fields": summary.header_fields(result.study)[-3:],
-            "scorecard": summary.scorecard(result, abridged=False),
-            "chart": summary.kappa_chart(result),
-            "reading": method.reading_table(result.study, name_sheets=True),
-            "sections": detail_sections(result, abridged=True),
-        }
+        context["document"] = document_of(result, Medium.BROWSER)
+        context["reading"] = reading_table(result.study.source, name_sheets=True)
     return context

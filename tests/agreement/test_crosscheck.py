@@ -2,14 +2,13 @@
 
 import dataclasses
 
-import numpy as np
 import pytest
 from helpers import analysed, frame
 from statsmodels.stats import inter_rater
 
 import msa5
 from msa5 import known_answers
-from msa5.kinds.agreement.analysis import agreement, comparisons, crosscheck
+from msa5.kinds.agreement.analysis import comparisons, minitab_tables
 from msa5.stats import cohen, counting, fleiss
 
 CHANGES = {(1, "A", 1): "OK", (2, "B", 2): "OK", (30, "C", 1): "NOK", (31, "C", 3): "NOK"}
@@ -22,17 +21,7 @@ def test_it_runs_in_every_analysis():
     assert check.largest_difference < 1e-12
 
 
-@pytest.mark.parametrize("weighting", [None, "linear", "quadratic"])
-def test_its_figures_are_those_of_the_public_statsmodels_call(weighting):
-    quick = crosscheck.without_distributions(inter_rater.cohens_kappa)
-    for table in np.random.default_rng(1).integers(1, 40, (20, 4, 4)):
-        public = inter_rater.cohens_kappa(table, wt=weighting)
-        assert isinstance(public, inter_rater.KappaResults)
-        for name in ("kappa", "var_kappa", "var_kappa0"):
-            assert getattr(quick(table, wt=weighting), name) == public[name]
-
-
-@pytest.mark.parametrize("module", [comparisons, agreement])
+@pytest.mark.parametrize("module", [comparisons, minitab_tables])
 def test_it_catches_an_error_in_the_counting(monkeypatch, module):
     def loses_a_part(first, second, k):
         return counting.cross_tab(first[..., 1:], second[..., 1:], k)
@@ -77,4 +66,18 @@ def test_the_validation_record_fails_with_a_wrong_formula(monkeypatch):
     from msa5.stats import proportion
 
     monkeypatch.setattr(proportion, "beta_quantile", lambda a, b, probability: a / (a + b))
-    assert str(known_answers.record(list(known_answers.run_checks()), Settings()).status[1]) == "Failed"
+    assert str(known_answers.record(list(known_answers.run_checks()), Settings()).banner.word) == "Failed"
+
+
+@pytest.mark.parametrize("name", ["kappa", "var_kappa", "var_kappa0"])
+def test_the_reference_is_the_public_statsmodels_function(monkeypatch, name):
+    public = inter_rater.cohens_kappa
+
+    def slightly_off(table, **options):
+        found = public(table, **options)
+        found[name] += 1e-8
+        return found
+
+    monkeypatch.setattr(inter_rater, "cohens_kappa", slightly_off)
+    with pytest.raises(msa5.CrossCheckError):
+        analysed(frame(changes=CHANGES))

@@ -6,17 +6,16 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import analysed, figures, frame, reader
+from helpers import analysed, figures, frame, reader, report_html
 from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 
 import msa5
 from msa5.archive import attachments
 from msa5.archive import verify as verification
+from msa5.archive.report import report_bytes
 from msa5.archive.signing import SigningKey
 from msa5.archive.verify import verify
-from msa5.document.html import report_html
-from msa5.document.output import report_bytes
 from msa5.document.pdf import make_pdf
 
 CHANGES = {(1, "C", 1): "OK", (2, "C", 2): "OK", (3, "C", 2): "OK", (4, "C", 3): "OK"}

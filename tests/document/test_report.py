@@ -15,10 +15,10 @@ from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 
 import msa5
+from msa5.archive.report import report_bytes
 from msa5.archive.verify import verify
 from msa5.document import charts
-from msa5.document.output import report_bytes
-from msa5.kinds.agreement.analysis.results_table import spreadsheet_text
+from msa5.results_table import spreadsheet_text
 
 CHANGES = {(1, "C", 1): "OK", (2, "C", 2): "OK", (3, "C", 2): "OK", (4, "C", 3): "OK"}
 AWKWARD = ["<b>", "$a_$", "{{x}}", "_low", "=1+1"]

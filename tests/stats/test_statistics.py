@@ -8,7 +8,7 @@ import krippendorff
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import analysed, figures, frame
+from helpers import analysed, figures, frame, report_html
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -16,9 +16,9 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats import contingency_tables, inter_rater
 
 import msa5
-from msa5.document.html import report_html
-from msa5.kinds.agreement.analysis.results_table import all_rows, as_json
+from msa5.kinds import all_rows
 from msa5.kinds.agreement.analysis.two_raters import kappa_from_counts
+from msa5.results_table import as_json
 from msa5.settings import Settings
 from msa5.stats.grey_zone import grey_zone
 from msa5.stats.proportion import proportion

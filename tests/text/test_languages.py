@@ -3,10 +3,9 @@ import re
 import string
 
 import pytest
-from helpers import SAMPLE_STUDIES, analysed
+from helpers import SAMPLE_STUDIES, analysed, report_html
 from messages import catalogue, marked
 
-from msa5.document.html import report_html
 from msa5.text.messages import LANGUAGES, Language
 
 OTHERS = sorted(set(LANGUAGES) - {"en"})

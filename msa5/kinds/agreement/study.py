@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
+from msa5.document.model import Branding
+from msa5.kinds.provenance import Source
 from msa5.settings import Settings
 from msa5.settings.rules import RuleSet
 from msa5.stats.counting import BLANK, Flags, Floats, Ratings
-from msa5.text.messages import Text
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
 from msa5.text.values import parse_number
 
 if TYPE_CHECKING:
@@ -22,56 +23,90 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
+MAX_CATEGORIES = 50
+"""More labels than this are measurements or remarks, not ratings."""
 RATING_COLUMNS = ("part", "appraiser", "trial", "rating", "standard", "reference_value")
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where a study came from and how it was read."""
-
-    name: str = ""
-    sha256: str = ""
-    reading: tuple[Text, ...] = ()
-    doubts: tuple[Text, ...] = ()
-    """What was left unread because it is ambiguous. Each becomes a finding."""
-    ignored_sheets: tuple[str, ...] = ()
-    """For the user's eyes: documents, which go to customers, give only their number."""
-    inputs: tuple[Path, ...] = ()
-    """The files that no output may replace."""
-
-
-@dataclass(frozen=True)
-class Branding:
-    """The content of the files that the `logo` and `templates` settings name."""
-
-    logo: bytes | None = None
-    templates: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Ratings as indices into `categories`, with -1 for a blank. The arrays are read-only."""
+    """An attribute agreement study, as `load_study` returns it. It cannot be changed.
 
+    Every study passes through this constructor, whether it comes from a file, a report's attachments or the browser.
+
+    Attributes
+    ----------
+    parts, appraisers, categories : tuple of str
+        The names, each once.
+    trials : tuple of tuple of int
+        The trials that each appraiser took part in, counted from 0.
+    ratings : numpy.ndarray
+        Indices into `categories`, with -1 for a blank. The shape is (appraisers, trials, parts).
+    standard : numpy.ndarray
+        Each part's true category, in the same way.
+    reference_values : numpy.ndarray
+        Each part's measured value, or NaN.
+    accept : tuple of str
+        The categories that mean a good part; empty if nothing says which.
+    settings, rules
+        The settings of docs/settings.md from all their sources, and the rule set that they name.
+    source, branding
+        The file and how it was read; the logo and templates for the report.
+
+    Raises
+    ------
+    InputError
+        If the fields do not fit together.
+    """
+
+    kind: ClassVar[str] = "agreement"
     parts: tuple[str, ...]
     appraisers: tuple[str, ...]
     categories: tuple[str, ...]
     trials: tuple[tuple[int, ...], ...]
-    """The trials that each appraiser took part in, counted from 0."""
     ratings: Ratings = field(repr=False)
-    """The shape is (appraisers, trials, parts)."""
     standard: Ratings = field(repr=False)
     reference_values: Floats = field(repr=False)
-    """NaN where a part has none."""
     accept: tuple[str, ...]
-    """The categories that mean a good part; empty if nothing says which."""
     settings: Settings = field(repr=False)
     rules: RuleSet = field(repr=False)
     source: Source = field(default=Source(), repr=False)
     branding: Branding = field(default=Branding(), repr=False)
 
     def __post_init__(self) -> None:
+        if name := self._faulty_field():
+            raise InputError(msg("The study's field {name:q} does not fit the rest of the study.", name=name))
         for array in (self.ratings, self.standard, self.reference_values):
             array.flags.writeable = False
+
+    def _faulty_field(self) -> str | None:
+        for name, labels in (("parts", self.parts), ("appraisers", self.appraisers), ("categories", self.categories)):
+            if not labels or len(set(labels)) < len(labels):
+                return name
+        # An empty name stands for the standard or for all appraisers, and an empty label for a blank.
+        if "" in self.appraisers:
+            return "appraisers"
+        if "" in self.categories or len(self.categories) > MAX_CATEGORIES:
+            return "categories"
+        if not set(self.accept) <= set(self.categories):
+            return "accept"
+        parts = len(self.parts)
+        if self.ratings.ndim != 3 or not self._are_codes(
+            self.ratings, len(self.appraisers), self.ratings.shape[1], parts
+        ):
+            return "ratings"
+        if not self._are_codes(self.standard, parts):
+            return "standard"
+        if self.reference_values.shape != (parts,) or np.isinf(self.reference_values).any():
+            return "reference_values"
+        if len(self.trials) != len(self.appraisers) or not all(map(_trials_cover, self.trials, self.ratings)):
+            return "trials"
+        return None
+
+    def _are_codes(self, codes: Ratings, *shape: int) -> bool:
+        if codes.shape != shape or codes.dtype.kind != "i":
+            return False
+        return bool(((codes >= BLANK) & (codes < len(self.categories))).all())
 
     def columns(self, appraiser: int) -> Ratings:
         """One appraiser's ratings, with the shape (trials, parts)."""
@@ -146,3 +181,9 @@ class Study:
         rows = self.rating_rows(self.categories, self.parts, self.appraisers)
         frame = pd.DataFrame(rows, columns=RATING_COLUMNS)
         return frame.mask(frame == "").astype({"trial": int, "reference_value": float})
+
+
+def _trials_cover(trials: tuple[int, ...], ratings: Ratings) -> bool:
+    """An appraiser's trials must rise and hold all their ratings, or some tables would leave ratings out."""
+    rated = set(np.flatnonzero((ratings != BLANK).any(axis=1)).tolist())
+    return bool(trials) and list(trials) == sorted(set(trials)) and rated <= set(trials) <= set(range(len(ratings)))

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from msa5.document.excel import HEAD_STYLE, WORKSHEET_MARK, new_workbook
-from msa5.kinds.agreement.build.categories import MAX_CATEGORIES
 from msa5.kinds.agreement.build.design import MAX_APPRAISERS
+from msa5.kinds.agreement.study import MAX_CATEGORIES
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.text.errors import InputError
 from msa5.text.messages import Language, Message, msg

@@ -6,28 +6,18 @@ from dataclasses import replace
 
 from msa5.kinds.agreement.analysis import crosscheck
 from msa5.kinds.agreement.analysis.accuracy import accuracy_of_all, accuracy_of_each, signal_detection
-from msa5.kinds.agreement.analysis.agreement import agreement_tables, overall_reliability
 from msa5.kinds.agreement.analysis.comparisons import against_standard, between_appraisers, symmetry_tests
 from msa5.kinds.agreement.analysis.findings import find
 from msa5.kinds.agreement.analysis.fragility import fragility
+from msa5.kinds.agreement.analysis.judge import judge
+from msa5.kinds.agreement.analysis.minitab_tables import agreement_tables, overall_reliability
 from msa5.kinds.agreement.analysis.model import Statistics
 from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.verdict import judge
 from msa5.kinds.agreement.study import Study
 
 
-def analyze(study: Study) -> Result:
-    """Compute every figure of a study, check the kappas against statsmodels, and judge it.
-
-    Raises `CrossCheckError` instead of returning a result that statsmodels does not confirm.
-
-    >>> import msa5, pandas as pd
-    >>> parts = ["OK"] * 15 + ["NOK"] * 10
-    >>> frame = pd.DataFrame({"Part": range(25), "A-1": parts, "A-2": parts, "Standard": parts})
-    >>> result = msa5.analyze(msa5.load_study(frame))
-    >>> print(result.verdict, result.cohen_standard[0].kappa)
-    acceptable 1.0
-    """
+def analyse(study: Study) -> Result:
+    """Compute every figure, check the kappas against statsmodels, and judge the study."""
     within, each_vs_standard, between, all_vs_standard = agreement_tables(study)
     accuracy = accuracy_of_each(study)
     figures = Statistics(

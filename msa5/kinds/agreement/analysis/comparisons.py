@@ -2,14 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from msa5.kinds.agreement.analysis.model import Comparison, Symmetry
 from msa5.kinds.agreement.study import Study
-from msa5.stats.cohen import cohen
+from msa5.results_table import Row, frame_of, interval_ends, rows_of
+from msa5.stats.cohen import CohenKappa, cohen
 from msa5.stats.counting import BLANK, Floats, Ratings, cross_tab
+from msa5.stats.figures import Interval
 from msa5.stats.part_interval import part_interval
-from msa5.stats.symmetry import bowker
+from msa5.stats.symmetry import Bowker, bowker
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Comparison(CohenKappa):
+    """Cohen's kappa of one appraiser against another or, where `versus` is empty, against the standard."""
+
+    appraiser: str
+    versus: str
+    categories: tuple[str, ...]
+    ci: Interval
+    """The interval that takes the part as the unit."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """This comparison's rows of the results table."""
+        return frame_of(comparison_rows(self))
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().drop(columns=["section", "appraiser", "versus"]).to_html(index=False, na_rep="")
+
+
+@dataclass(frozen=True)
+class Symmetry(Bowker):
+    appraiser: str
+    versus: str
 
 
 def compare(
@@ -65,3 +97,37 @@ def symmetry_tests(study: Study) -> tuple[Symmetry, ...]:
         for one, other in study.pairs
         if one in classes and other in classes
     )
+
+
+def comparison_rows(each: Comparison) -> Iterator[Row]:
+    key = "cohen" if each.versus else "cohen_standard"
+    figures = {
+        "n": each.n,
+        "p_observed": each.p_observed,
+        "p_expected": each.p_expected,
+        "cohen_kappa": each.kappa,
+        "landis_koch": each.landis_koch,
+        **interval_ends("ci", each.ci),
+        "se_cohen": each.se_cohen,
+        **interval_ends("wald", each.wald),
+        "wald_z": each.wald_z,
+        "wald_p": each.wald_p,
+        "se_asymptotic": each.se_asymptotic,
+        **interval_ends("asymptotic", each.asymptotic),
+        "se_null": each.se_null,
+        "z": each.z,
+        "p": each.p,
+        **vars(each.relatives),
+    }
+    for name, weighted in (("linear", each.linear), ("quadratic", each.quadratic)):
+        if weighted:
+            figures |= {
+                f"{name}_{figure}": getattr(weighted, figure)
+                for figure in ("kappa", "se_asymptotic", "se_null", "z", "p")
+            }
+    yield from rows_of(key, figures, each.appraiser, each.versus)
+    for category, counts, expected in zip(each.categories, each.counts, each.expected_counts, strict=True):
+        for other, count, by_chance in zip(each.categories, counts, expected, strict=True):
+            yield from rows_of(
+                key, {"count": count, "expected_count": by_chance}, each.appraiser, each.versus, category, other
+            )

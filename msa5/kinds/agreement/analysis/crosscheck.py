@@ -6,15 +6,16 @@ Nothing here uses `msa5.stats` to pair or count ratings: a fault in our counting
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from types import FunctionType, SimpleNamespace
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msa5.kinds.agreement.analysis.model import Agreement, Comparison, CrossCheck, Statistics
+from msa5.kinds.agreement.analysis.comparisons import Comparison
+from msa5.kinds.agreement.analysis.model import Agreement, Statistics
 from msa5.kinds.agreement.analysis.wording import SECTIONS, pair_name
+from msa5.kinds.provenance import CrossCheck
 from msa5.stats.figures import Figure, KappaTable
 from msa5.text.errors import CrossCheckError
 from msa5.text.messages import Message, msg
@@ -52,20 +53,11 @@ def _mismatch(subject: Message, ours: float, theirs: float) -> CrossCheckError:
     return CrossCheckError(problem)
 
 
-def without_distributions(cohens_kappa: Any) -> Callable[..., Any]:
-    """statsmodels' own function, with its figures in a plain object. The library itself is left as it is.
-
-    Its result class builds two SciPy distributions for tests that we do not read, and that is nine tenths of a call.
-    """
-    names = cohens_kappa.__globals__ | {"KappaResults": SimpleNamespace}
-    return FunctionType(cohens_kappa.__code__, names, None, cohens_kappa.__defaults__, cohens_kappa.__closure__)
-
-
 class _Reference:
     def __init__(self, figures: Statistics) -> None:
         from statsmodels.stats import inter_rater
 
-        self.cohens_kappa, self.fleiss_kappa = without_distributions(inter_rater.cohens_kappa), inter_rater.fleiss_kappa
+        self.cohens_kappa, self.fleiss_kappa = inter_rater.cohens_kappa, inter_rater.fleiss_kappa
         self.figures, self.study = figures, figures.study
         self.k = len(self.study.categories)
         self.own = {name: self.study.ratings[index] for index, name in enumerate(self.study.appraisers)}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from msa5.kinds.agreement.analysis.model import Finding
 from msa5.kinds.agreement.study import Study
 from msa5.stats.counting import BLANK, Flags
 from msa5.text.messages import Number, msg
+from msa5.verdict import Finding
 
 
 def evidence_gaps(study: Study, good: Flags) -> Iterator[Finding]:

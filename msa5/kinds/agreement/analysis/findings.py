@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from msa5.kinds.agreement.analysis.model import Finding, Judgement, Statistics, Verdict
+from msa5.kinds.agreement.analysis.model import Judgement, Statistics
 from msa5.kinds.agreement.analysis.wording import pair_name
 from msa5.kinds.agreement.study import Study
+from msa5.settings.rules import MISS_RATE_ALARM
 from msa5.stats.counting import BLANK, Flags
 from msa5.stats.proportion import proportion
 from msa5.text.messages import Message, Number, msg
+from msa5.verdict import Finding, Verdict
 
-MISS_RATE_ALARM = 5
-"""A miss rate above this is reported first under every rule set."""
 _NAMED_APPRAISERS = 3
 
 

@@ -7,14 +7,15 @@ from itertools import permutations
 
 import numpy as np
 
-from msa5.kinds.agreement.analysis.model import Judgement, Score, Statistics, Verdict
-from msa5.kinds.agreement.analysis.verdict import badness
+from msa5.kinds.agreement.analysis.judge import badness
+from msa5.kinds.agreement.analysis.model import Judgement, Score, Statistics
 from msa5.kinds.agreement.analysis.wording import score_name, score_number
 from msa5.stats.cohen import simple_kappa
 from msa5.stats.counting import Ratings, complete_parts, cross_tab
 from msa5.stats.figures import Figure
 from msa5.stats.fleiss import fleiss, fleiss_against
 from msa5.text.messages import Message, msg
+from msa5.verdict import Verdict
 
 _CATEGORIES_TRIED = 6
 _KAPPAS_TRIED = 3

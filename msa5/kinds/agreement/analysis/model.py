@@ -3,42 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
-from typing import TYPE_CHECKING
 
+from msa5.kinds.agreement.analysis.comparisons import Comparison, Symmetry
 from msa5.kinds.agreement.study import Study
 from msa5.settings.rules import ERROR_RATES, Limits
-from msa5.stats.cohen import CohenKappa
 from msa5.stats.figures import Figure, Interval, KappaTable, Undefined
 from msa5.stats.grey_zone import GreyZone
 from msa5.stats.kendall import Concordance, Correlation
 from msa5.stats.proportion import Proportion
 from msa5.stats.reliability import Reliability
-from msa5.stats.symmetry import Bowker
-from msa5.text.messages import Message, Text, msg
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-@dataclass(frozen=True)
-class Comparison(CohenKappa):
-    """Cohen's kappa of one appraiser against another or, where `versus` is empty, against the standard."""
-
-    appraiser: str
-    versus: str
-    categories: tuple[str, ...]
-    ci: Interval
-    """The interval that takes the part as the unit."""
-
-    def to_frame(self) -> pd.DataFrame:
-        """This comparison's rows of the results table."""
-        from msa5.kinds.agreement.analysis.results_table import comparison_rows, frame_of
-
-        return frame_of(comparison_rows(self))
-
-    def _repr_html_(self) -> str:
-        return self.to_frame().drop(columns=["section", "appraiser", "versus"]).to_html(index=False, na_rep="")
+from msa5.text.messages import Message
+from msa5.verdict import Finding, Verdict
 
 
 @dataclass(frozen=True)
@@ -69,12 +44,6 @@ class Accuracy:
     always_wrong: tuple[tuple[int, ...], ...]
     """Parts given the row's category in every trial, by their standard. The diagonal holds the right ones."""
     complete_by_standard: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Symmetry(Bowker):
-    appraiser: str
-    versus: str
 
 
 @dataclass(frozen=True)
@@ -110,26 +79,6 @@ class Statistics:
 
 
 @dataclass(frozen=True)
-class CrossCheck:
-    figures: int
-    largest_difference: float
-    statsmodels_version: str
-
-
-class Verdict(StrEnum):
-    """From best to worst."""
-
-    ACCEPTABLE = auto()
-    MARGINAL = auto()
-    INCOMPLETE = auto()
-    UNACCEPTABLE = auto()
-
-    @property
-    def severity(self) -> int:
-        return list(Verdict).index(self)
-
-
-@dataclass(frozen=True)
 class Score:
     """One figure held against the limits of one criterion. `section` is where the results table has it."""
 
@@ -157,19 +106,6 @@ class Score:
             value <= limit if self.lower_is_better else value >= limit for limit in self.limits.bounds
         )
         return Verdict.ACCEPTABLE if acceptable else Verdict.MARGINAL if marginal else Verdict.UNACCEPTABLE
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something the reader should know, and what to do about it. `code` names its kind."""
-
-    code: str
-    message: Text
-    action: Message
-
-    @property
-    def sentence(self) -> Message:
-        return msg("{problem} {action}", problem=self.message, action=self.action)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,12 @@ import html
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from msa5.kinds.agreement.analysis.model import CrossCheck, Finding, Judgement, Statistics, Verdict
-from msa5.kinds.agreement.analysis.results_table import all_rows, frame_of
+from msa5.kinds import all_rows
+from msa5.kinds.agreement.analysis.model import Judgement, Statistics
+from msa5.kinds.provenance import CrossCheck
+from msa5.results_table import frame_of
+from msa5.text.messages import Message
+from msa5.verdict import Finding, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +33,10 @@ class Result(Statistics):
     @property
     def verdict(self) -> Verdict:
         return self.judgement.verdict
+
+    @property
+    def reason(self) -> Message:
+        return self.judgement.reason
 
     def to_frame(self) -> pd.DataFrame:
         """The results table: one row per figure."""

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from msa5.kinds.agreement.analysis.comparisons import compare
+from msa5.kinds.agreement.analysis.comparisons import Comparison, compare
 from msa5.kinds.agreement.analysis.crosscheck import cross_check
-from msa5.kinds.agreement.analysis.model import Comparison, Statistics
-from msa5.kinds.agreement.build.categories import MAX_CATEGORIES, natural_order
-from msa5.kinds.agreement.study import Study
+from msa5.kinds.agreement.analysis.model import Statistics
+from msa5.kinds.agreement.build.categories import natural_order
+from msa5.kinds.agreement.study import MAX_CATEGORIES, Study
 from msa5.loader.entries import MAX_RATINGS
 from msa5.settings import Settings
 from msa5.settings.parsing import validated
@@ -83,7 +83,7 @@ def kappa_from_counts(rows: Sequence[Sequence[str]], settings: Settings) -> Comp
 def _checked(ratings: Ratings, categories: tuple[str, ...], settings: Settings) -> Comparison:
     parts = ratings.shape[1]
     study = Study(
-        parts=("",) * parts,
+        parts=tuple(map(str, range(parts))),
         appraisers=("A", "B"),
         categories=categories,
         trials=((0,), (0,)),

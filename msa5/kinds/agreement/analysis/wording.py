@@ -2,26 +2,12 @@
 
 from __future__ import annotations
 
-from msa5.kinds.agreement.analysis.model import Comparison, Score, Verdict
+from msa5.kinds.agreement.analysis.comparisons import Comparison
+from msa5.kinds.agreement.analysis.model import Score
 from msa5.settings.rules import KAPPAS
 from msa5.stats.figures import Undefined
 from msa5.text.messages import Message, Number, Text, msg
 
-VERDICTS = {
-    Verdict.ACCEPTABLE: msg("Acceptable"),
-    Verdict.MARGINAL: msg("Marginal"),
-    Verdict.INCOMPLETE: msg("Incomplete"),
-    Verdict.UNACCEPTABLE: msg("Unacceptable"),
-}
-CRITERIA = {
-    "miss_rate": msg("Miss rate"),
-    "effectiveness": msg("Effectiveness"),
-    "cohen_kappa": msg("Cohen's kappa"),
-    "fleiss_kappa": msg("Fleiss' kappa"),
-    "within_agreement": msg("Agreement within appraiser"),
-    "false_alarm_rate": msg("False alarm rate"),
-}
-"""In the order in which they are named when several fail alike: a missed bad part matters most."""
 SECTIONS = {
     "within": msg("Within Appraisers"),
     "each_vs_standard": msg("Each Appraiser vs Standard"),
@@ -35,18 +21,6 @@ BANDS = {
     "moderate": msg("moderate"),
     "substantial": msg("substantial"),
     "almost_perfect": msg("almost perfect"),
-}
-REASONS = {
-    Undefined.NO_RATINGS: msg("there are no ratings to compare"),
-    Undefined.ONE_CATEGORY: msg("only one category occurs"),
-    Undefined.CATEGORY_UNUSED: msg("none or all of the ratings concerned use this category"),
-    Undefined.NO_VARIATION: msg("the ratings do not vary"),
-    Undefined.ZERO_ERROR: msg("the standard error is zero"),
-    Undefined.NO_GOOD_PARTS: msg("no good part was rated"),
-    Undefined.NO_BAD_PARTS: msg("no bad part was rated"),
-    Undefined.GOOD_LABEL_UNKNOWN: msg("nothing says which label means a good part"),
-    Undefined.NO_TRANSITION: msg("the limit does not lie between a part always accepted and one always rejected"),
-    Undefined.NO_TOLERANCE: msg("a one-sided limit has no tolerance, and process_sigma is not set"),
 }
 ALL_APPRAISERS = msg("All appraisers")
 

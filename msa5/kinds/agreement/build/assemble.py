@@ -7,10 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from msa5.document.model import Branding
 from msa5.kinds.agreement.build import standards
 from msa5.kinds.agreement.build.categories import find_categories
 from msa5.kinds.agreement.build.design import join
-from msa5.kinds.agreement.study import Branding, Source, Study
+from msa5.kinds.agreement.study import Study
+from msa5.kinds.provenance import Source
 from msa5.loader.account import describe_tables
 from msa5.loader.cells import Sheet, distinct
 from msa5.loader.entries import collect

@@ -10,7 +10,7 @@ import numpy as np
 from msa5.document.model import NOT_APPLICABLE, Block, Chart, Section, Table, name, number, shortened
 from msa5.kinds.agreement.analysis.accuracy import acceptance
 from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.report.summary import FINDINGS_ON_PAGE_ONE
+from msa5.kinds.agreement.report.page_one import FINDINGS_ON_PAGE_ONE
 from msa5.kinds.agreement.study import Study
 from msa5.stats.counting import BLANK, Flags, Ratings, votes
 from msa5.stats.grey_zone import Zone

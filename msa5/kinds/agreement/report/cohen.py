@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from msa5.document.model import Block, Cell, Compound, Grid, Section, Table, interval, name, number
-from msa5.kinds.agreement.analysis.model import Comparison
+from msa5.kinds.agreement.analysis.comparisons import Comparison
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import BANDS, pair_name
-from msa5.kinds.agreement.report.summary import confidence_level
+from msa5.kinds.agreement.report.page_one import confidence_level
 from msa5.stats.figures import Figure, Undefined
 from msa5.text.messages import Message, Number, Text, msg
 

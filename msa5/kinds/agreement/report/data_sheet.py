@@ -16,10 +16,12 @@ from msa5.kinds.agreement.study import Study
 from msa5.stats.counting import BLANK
 from msa5.text.messages import Language, Text, msg
 
+# A sheet of more parts or lines (about 20 pages) shows only the disputed parts, in about five pages.
 _MOST_PARTS = 1000
 _MOST_LINES = 1200
 _DISPUTED_LINES = 300
-_SHEET_COLUMNS = 16_000
+_LINES_WITH_CELLS = 100  # A longer sheet is set as lines of text, which is several times faster.
+_SHEET_COLUMNS = 16_000  # Excel has 16,384.
 _WRONG, _BLANK = "*", "·"
 
 
@@ -84,11 +86,14 @@ def section(study: Study) -> Section:
     cells = marks[columns[:, shown]] + np.where(wrong[:, shown], _WRONG, "").astype(object)
     first, *last = ([texts[part] for part in shown.tolist()] for _, texts in sides)
     blocks: list[Block] = [" ".join(map(language.say, notes))]
+    is_long = len(shown) * tables > _LINES_WITH_CELLS
     for start in range(0, len(columns) if len(shown) else 0, per_table):
         head = [sides[0][0], *heads[start : start + per_table], *(title for title, _ in sides[1:])]
         rows = list(zip(first, *cells[start : start + per_table].tolist(), *last, strict=True))
         marked = set(np.flatnonzero(deviating[start : start + per_table, shown].any(axis=0)).tolist())
-        blocks.append(Table("", [head], rows, text_columns=range(len(head)), style="data", marked=marked))
+        blocks.append(
+            Table("", [head], rows, text_columns=range(len(head)), style="data", marked=marked, as_lines=is_long)
+        )
     return Section(msg("Data sheet"), blocks)
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from msa5.document.model import Block, Section, Table
-from msa5.kinds.agreement.analysis.model import Comparison
-from msa5.kinds.agreement.analysis.wording import BANDS, REASONS
+from msa5.kinds.agreement.analysis.comparisons import Comparison
+from msa5.kinds.agreement.analysis.wording import BANDS
 from msa5.kinds.agreement.report.cohen import cross_tab, error_table, kappa_table, relatives_table
-from msa5.kinds.agreement.report.summary import confidence_level
+from msa5.kinds.agreement.report.page_one import confidence_level
+from msa5.results_table import REASONS
 from msa5.stats.distributions import normal_critical
 from msa5.stats.figures import Undefined
 from msa5.text.messages import Number, Text, msg

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from msa5.document.model import LONGEST_NAME, Section, Table, shortened
 from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.wording import CRITERIA, limit_number
-from msa5.kinds.agreement.report.summary import limit_text, notes_on_page_one
+from msa5.kinds.agreement.analysis.wording import limit_number
+from msa5.kinds.agreement.report.page_one import limit_text, notes_on_page_one
 from msa5.kinds.agreement.study import Study
-from msa5.text.messages import Text, msg
-from msa5.version import __version__
+from msa5.kinds.provenance import reading_table, traceability
+from msa5.settings.rules import CRITERIA
+from msa5.text.messages import msg
 
 _SOURCES = {
     str(source): source
@@ -42,36 +43,6 @@ _METHODS = (
 )
 
 
-def reading_table(study: Study, name_sheets: bool = False) -> Table:
-    """Other sheets' names are for the user's own screen; a document gives only their number."""
-    source = study.source
-    notes: list[Text] = [*source.reading]
-    if sheets := list(source.ignored_sheets):
-        notes.append(
-            msg("Ignored {names:sheet|sheets}: {names:q}.", names=sheets)
-            if name_sheets
-            else msg("{count} other {count:sheet|sheets} ignored.", count=len(sheets))
-        )
-    return Table(msg("How the file was read"), [], [[note] for note in notes], style="plain")
-
-
-def traceability(result: Result) -> Table:
-    check, source = result.cross_check, result.study.source
-    checked = msg(
-        "{count} figures compared with statsmodels {version}; the largest difference is {difference} (limit 1e-09).",
-        count=check.figures,
-        version=check.statsmodels_version,
-        difference=float(f"{check.largest_difference:.1e}"),
-    )
-    rows: list[list[object]] = [
-        [msg("Cross-check"), checked],
-        [msg("Software"), f"msa5 {__version__}"],
-        [msg("Input"), source.name],
-        ["SHA-256", source.sha256],
-    ]
-    return Table(msg("Traceability"), [], rows, text_columns=(0, 1), style="facts")
-
-
 def limits_table(study: Study) -> Table:
     rules, evidence = study.rules, study.rules.evidence
     limits: list[list[object]] = [[CRITERIA[key], limit_text(key, each)] for key, each in rules.criteria.items()]
@@ -99,7 +70,7 @@ def limits_table(study: Study) -> Table:
 
 def section(result: Result) -> Section:
     study = result.study
-    blocks = [reading_table(study)]
+    blocks = [reading_table(study.source)]
     if short := shortened(study.appraisers, LONGEST_NAME):
         blocks.append(
             Table(
@@ -117,4 +88,7 @@ def section(result: Result) -> Section:
         "Minitab."
     )
     methods = Table(msg("Methods"), [], _METHODS, [note], text_columns=(0, 1), style="facts")
-    return Section(msg("Method and traceability"), [*blocks, methods, limits_table(study), traceability(result)])
+    return Section(
+        msg("Method and traceability"),
+        [*blocks, methods, limits_table(study), traceability(study.source, result.cross_check)],
+    )

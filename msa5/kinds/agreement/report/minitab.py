@@ -9,9 +9,10 @@ from itertools import permutations
 from msa5.document.model import NOT_APPLICABLE, Block, Cell, Chart, Grid, Section, Table, interval, name, number, rate
 from msa5.kinds.agreement.analysis.model import Accuracy, Agreement
 from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.wording import CRITERIA, SECTIONS
-from msa5.kinds.agreement.report.summary import confidence_level
+from msa5.kinds.agreement.analysis.wording import SECTIONS
+from msa5.kinds.agreement.report.page_one import confidence_level
 from msa5.kinds.agreement.study import Study
+from msa5.settings.rules import CRITERIA
 from msa5.stats.figures import KappaTest, Undefined, ratio
 from msa5.text.messages import Language, Message, Text, msg
 

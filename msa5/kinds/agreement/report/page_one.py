@@ -9,14 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from msa5.document.model import NOT_APPLICABLE, SHAPED, SYMBOLS, Cell, Chart, Table, clipped, name, number, rate
-from msa5.kinds.agreement.analysis.model import Score, Verdict
+from msa5.kinds.agreement.analysis.judge import badness
+from msa5.kinds.agreement.analysis.model import Score
 from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.verdict import badness
-from msa5.kinds.agreement.analysis.wording import ALL_APPRAISERS, CRITERIA, SECTIONS, VERDICTS, limit_number, pair_name
+from msa5.kinds.agreement.analysis.wording import ALL_APPRAISERS, SECTIONS, limit_number, pair_name
 from msa5.kinds.agreement.study import Study
 from msa5.settings import HEADER_FIELDS
-from msa5.settings.rules import ERROR_RATES, Limits
+from msa5.settings.rules import CRITERIA, ERROR_RATES, Limits
 from msa5.text.messages import Language, Message, Number, Text, msg
+from msa5.verdict import Verdict
 
 TITLE = msg("Attribute Agreement Analysis")
 SUBTITLE = msg("MSA Type 5 · AIAG-style report")
@@ -43,13 +44,16 @@ def header_fields(study: Study) -> list[tuple[Message, object]]:
         if ((value := getattr(study.settings, key)) or key in _ALWAYS_SHOWN)
         and key not in ("prepared_by", "approved_by", "notes")
     ]
+    return [*fields, *design_fields(study)]
+
+
+def design_fields(study: Study) -> list[tuple[Message, object]]:
     counts = {"parts": len(study.parts), "count": len(study.appraisers), "trials": study.trial_count}
     design = msg(
         "{parts} {parts:part|parts} × {count} {count:appraiser|appraisers} × {trials} {trials:trial|trials}", **counts
     )
     unknown = msg("not stated") if study.judges_good_and_bad else msg("none")
     return [
-        *fields,
         (msg("Design"), design),
         (msg("Part mix"), _part_mix(study)),
         (msg("Good label"), study.accept or unknown),
@@ -196,7 +200,3 @@ def kappa_chart(result: Result) -> Chart | None:
 def confidence_level(confidence: float) -> Number:
     percent = round(100 * confidence, 6)
     return Number.beside(percent, 0, percent, percent=True)
-
-
-def verdict_line(result: Result) -> Message:
-    return msg("{verdict}. {reason}", verdict=VERDICTS[result.verdict], reason=result.judgement.reason)

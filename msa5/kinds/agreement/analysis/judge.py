@@ -9,12 +9,15 @@ import numpy as np
 
 from msa5.kinds.agreement.analysis.accuracy import error_rates
 from msa5.kinds.agreement.analysis.evidence import evidence_gaps
-from msa5.kinds.agreement.analysis.model import Finding, Judgement, Score, Statistics, Verdict
-from msa5.kinds.agreement.analysis.wording import CRITERIA, REASONS, limit_number, score_name, score_value
+from msa5.kinds.agreement.analysis.model import Judgement, Score, Statistics
+from msa5.kinds.agreement.analysis.wording import limit_number, score_name, score_value
+from msa5.results_table import REASONS
+from msa5.settings.rules import CRITERIA
 from msa5.stats.counting import BLANK, Flags
 from msa5.stats.figures import Undefined
 from msa5.stats.proportion import Proportion, exact_interval
 from msa5.text.messages import Message, msg
+from msa5.verdict import Finding, Verdict
 
 
 def judge(figures: Statistics) -> Judgement:

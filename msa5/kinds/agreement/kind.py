@@ -1,0 +1,23 @@
+"""The attribute agreement study, as the rest of msa5 sees it."""
+
+from __future__ import annotations
+
+from msa5.kinds.agreement import analysis, digest, packing, report
+from msa5.kinds.agreement.analysis import rows
+from msa5.kinds.agreement.analysis.result import Result
+from msa5.kinds.agreement.report import page_one
+from msa5.kinds.agreement.study import Study
+from msa5.kinds.protocol import Kind
+
+
+class _Agreement:
+    title = page_one.TITLE
+    analyse = staticmethod(analysis.analyse)
+    figure_rows = staticmethod(rows.figure_rows)
+    document = staticmethod(report.document)
+    summarise = staticmethod(digest.summarise)
+    pack = staticmethod(packing.pack)
+    unpack = staticmethod(packing.unpack)
+
+
+KIND: Kind[Study, Result] = _Agreement()

@@ -1,0 +1,98 @@
+"""All that the archive, the plant and the interfaces know of a kind of study."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from msa5.document.model import Branding, Document, Medium
+from msa5.kinds.provenance import CrossCheck, Source
+from msa5.results_table import Row
+from msa5.settings import Settings
+from msa5.settings.parsing import Strict
+from msa5.settings.rules import RuleSet
+from msa5.text.messages import Language, Message
+from msa5.verdict import Finding, Verdict
+
+
+class AnyStudy(Protocol):
+    """A study of any kind. `kind` is the name of its kind's folder."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def rules(self) -> RuleSet: ...
+    @property
+    def source(self) -> Source: ...
+    @property
+    def branding(self) -> Branding: ...
+
+
+class AnyResult(Protocol):
+    """An analysed study of any kind."""
+
+    @property
+    def study(self) -> AnyStudy: ...
+    @property
+    def verdict(self) -> Verdict: ...
+    @property
+    def reason(self) -> Message: ...
+    @property
+    def findings(self) -> Sequence[Finding]: ...
+    @property
+    def cross_check(self) -> CrossCheck: ...
+
+
+class Digest(Strict):
+    """What the plant keeps of a result, in one language. A kind leaves out the figures that it does not have."""
+
+    verdict: Verdict | None = None
+    rules: str = ""
+    reason: str = ""
+    deciding: str = ""
+    """The figure that gave the verdict, in a few words."""
+    kappa: float | None = None
+    kappa_limit: float | None = None
+    miss_rate: float | None = None
+    miss_limit: float | None = None
+    appraisers: tuple[tuple[str, Verdict, tuple[str, ...]], ...] = ()
+    """Each appraiser's own grade, and the criteria on which they fall short."""
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A study's data as files, and the settings under which those files mean the same study."""
+
+    files: Mapping[str, bytes]
+    settings: Settings
+
+
+StudyT = TypeVar("StudyT", bound=AnyStudy)
+ResultT = TypeVar("ResultT", bound=AnyResult)
+
+
+class Kind(Protocol[StudyT, ResultT]):
+    """A kind of study. `msa5/kinds/NAME/kind.py` holds one, as `KIND`."""
+
+    title: Message
+
+    def analyse(self, study: StudyT) -> ResultT:
+        """Compute, cross-check and judge."""
+
+    def figure_rows(self, result: ResultT) -> Iterable[Row]:
+        """The rows of the results table that follow from the data and settings alone, so that they can be verified."""
+
+    def document(self, result: ResultT, medium: Medium) -> Document:
+        """The report, with as much detail as the medium has room for."""
+
+    def summarise(self, result: ResultT, language: Language) -> Digest:
+        """What the monthly review and the PPAP cover say of the study."""
+
+    def pack(self, study: StudyT) -> Packed:
+        """The data that a report carries. Nothing else of the original file may be in it."""
+
+    def unpack(self, packed: Packed, rules: RuleSet, source: Source, branding: Branding) -> StudyT:
+        """The way back. Raises ValueError, LookupError or TypeError if the files are not as `pack` writes them."""
