@@ -19,6 +19,7 @@ from msa5.files import shipped_folder
 from msa5.settings import Settings
 from msa5.text.errors import InputError
 from msa5.text.messages import Language, Message, Text, msg
+from msa5.verdict import VERDICTS
 from msa5.version import __version__
 
 TEMPLATES = shipped_folder("templates")
@@ -141,7 +142,7 @@ def environment() -> jinja2.Environment:
         "findings": model.Findings,
     }
     templates.tests |= {name: _is(kind) for name, kind in kinds.items()}
-    templates.globals |= {"SYMBOLS": model.SYMBOLS}
+    templates.globals |= {"SYMBOLS": model.SYMBOLS, "VERDICTS": VERDICTS}
     return templates
 
 
