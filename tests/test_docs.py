@@ -50,7 +50,9 @@ def test_commands(page, clone):
 @pages_with("python")
 def test_python(page, clone):
     for text in examples(page, "python"):
+        assert "assert " in text, "An example states what it gives."
         exec(text, {})
+        assert [name for name in re.findall(r'write_report\(\w+, "(.*?)"', text) if not (clone / name).is_file()] == []
 
 
 @pages_with("toml")

@@ -14,8 +14,8 @@ from msa5.kinds.protocol import AnyResult, AnyStudy, Packed
 from msa5.kinds.provenance import CrossCheck, Source
 from msa5.results_table import Row, as_csv, csv_bytes, csv_rows
 from msa5.settings import Settings
-from msa5.settings.reading import COLUMN_FIELDS
 from msa5.settings.parsing import parse_toml, validated
+from msa5.settings.reading import COLUMN_FIELDS
 from msa5.settings.sources import parse_rules
 from msa5.text.errors import InputError
 from msa5.text.messages import Language, msg

@@ -51,8 +51,8 @@ def msa5() -> None:
 
 def run() -> None:
     """The entry point. It owns the process, so it may tune what a library must leave alone."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are tiny; starting threads is not.
-    gc.disable()  # Nearly half of a report's time, for memory that the process is about to give back.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Threads cost more to start than they save on tiny matrices.
+    gc.disable()  # Collecting garbage would take nearly half of a report's time, and the process ends soon anyway.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -81,14 +81,13 @@ def _exit_status() -> int:
     except Exception as error:
         if os.environ.get("MSA5_DEBUG"):
             raise
-        cause = (
-            error.strerror
-            if isinstance(error, OSError)
-            else "Not enough memory"
-            if isinstance(error, MemoryError)
-            else None
-        )
-        click.echo(
-            f"{cause}." if cause else f"An unexpected fault occurred: {error!r}. MSA5_DEBUG=1 shows where.", err=True
-        )
+        click.echo(_unexpected(error), err=True)
         return 2
+
+
+def _unexpected(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "Not enough memory."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}."
+    return f"An unexpected fault occurred: {error!r}. MSA5_DEBUG=1 shows where."

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: bool) -> AnyResult:
     """The result of the study at `path`, with everything loaded that writing `output` needs."""
     on_linux = sys.platform == "linux"
-    # Nothing that minds a fork has been loaded yet.
+    # A fork is safe here, because Pango and the libraries that start threads are not loaded yet.
     with worker_pool(1, "fork" if on_linux else "spawn") as pool:
         result = pool.submit(_analysed, path, settings)
         from msa5.document.output import check_format, prepare

@@ -1,1 +1,1 @@
-"""Showing results: one table model and one set of charts for PDF, HTML, Excel, terminal and browser."""
+"""One document model and one set of charts, and their writers. Nothing here knows a kind of study."""

@@ -15,6 +15,7 @@ from msa5.verdict import VERDICTS, Verdict
 
 WIDTH = 510
 _ROW = 10.5
+"""The height of a row, in points."""
 _BAND_COLOURS = {Verdict.UNACCEPTABLE: "#f8e3e0", Verdict.MARGINAL: "#fbf1d5", Verdict.ACCEPTABLE: "#e3f1e6"}
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from PIL import ImageFont
 
 _UNITS = 2048
+"""The font's own units per em. At this size its widths are not rounded."""
 _FINE_SPACES = "\u2002\u2004\u2005\u2006\u2009\u200a"
 
 

@@ -16,7 +16,7 @@ from msa5.text.messages import ENGLISH, Language
 
 @cache
 def kind_names() -> tuple[str, ...]:
-    return tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("*/kind.py")))
+    return tuple(sorted(path.parent.name for folder in __path__ for path in Path(folder).glob("*/kind.py")))
 
 
 def kind_named(name: str) -> Kind[Any, Any]:

@@ -12,6 +12,11 @@ LABELS = {**HEADER_FIELDS, **READING_FIELDS, **COLUMN_FIELDS, **STUDY_FIELDS, **
 class Settings(JudgingSettings, ReadingSettings, HeaderSettings):
     """What a study is about, how to read it and how to judge it. docs/settings.md explains each."""
 
+    @property
+    def written_limits(self) -> list[float | str]:
+        """The limits as msa5 writes them into a file; none if they are not set."""
+        return ["open" if limit is None else limit for limit in self.limits or ()]
+
     def as_toml(self, complete: bool = False) -> str:
         """A settings file with all that was stated or, if `complete`, with the defaults too."""
         import tomli_w
@@ -22,5 +27,5 @@ class Settings(JudgingSettings, ReadingSettings, HeaderSettings):
             if value not in (None, "", ())
         }
         if self.limits:
-            values["limits"] = ["open" if limit is None else limit for limit in self.limits]
+            values["limits"] = self.written_limits
         return tomli_w.dumps(values)

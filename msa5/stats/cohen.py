@@ -16,6 +16,9 @@ from msa5.stats.counting import Counts, Floats
 from msa5.stats.distributions import normal_critical
 from msa5.stats.figures import Figure, Interval, KappaTable, KappaTest, Undefined, p_value, ratio, root, z_score
 
+_ROUNDING_NOISE = 1e-28
+"""Values that are equal but for rounding give a sum of squares below this. It counts as no variance."""
+# Landis and Koch (1977): each band with its upper end, which belongs to it.
 _BANDS = ((0.0, "none"), (0.2, "slight"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"))
 
 
@@ -195,7 +198,7 @@ def _variances(table: Counts, weights: Floats, kappa: float) -> tuple[float, flo
 
     def spread(values: Floats, probabilities: Floats) -> float:
         squares = float((probabilities * (values - (probabilities * values).sum()) ** 2).sum())
-        return squares / scale if squares > 1e-28 else 0.0  # Below that it is the rounding of equal values.
+        return squares / scale if squares > _ROUNDING_NOISE else 0.0
 
     return spread(weights - margins * (1 - kappa), shares), spread(weights - margins, np.outer(rows, columns))
 

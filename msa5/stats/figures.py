@@ -44,6 +44,11 @@ def ratio(numerator: float, denominator: float, reason: Undefined) -> Figure:
     return numerator / denominator if denominator else reason
 
 
+def undefined_first(figure: Figure) -> float:
+    """A key that sorts figures from low to high, after those that have no value."""
+    return -math.inf if math.isnan(figure) else float(figure)
+
+
 def root(variance: Figure) -> Figure:
     return variance if isinstance(variance, Undefined) else math.sqrt(variance)
 

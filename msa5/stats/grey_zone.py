@@ -5,8 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from msa5.stats.counting import Floats
+from msa5.stats.counting import Flags, Floats
 from msa5.stats.figures import Figure, Undefined
+
+GRR_LIMITS = (10, 30)
+"""AIAG's general limits for %GRR: acceptable up to the first, marginal up to the second."""
 
 
 @dataclass(frozen=True)
@@ -61,3 +64,8 @@ def _zone(outward: Floats, accepted: Floats, sign: int) -> Zone | Undefined:
     start, end = float(inside.max()), float(outside.min())
     between = accepted[(outward > start) & (outward < end)]
     return Zone(sign * start, sign * end, bool(((between == 0) | (between == 1)).any()))
+
+
+def within_limits(values: Floats, low: float, high: float) -> Flags:
+    """A value on a limit is within it. NaN, which stands for no value, is not."""
+    return (values >= low) & (values <= high)

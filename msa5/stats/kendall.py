@@ -37,7 +37,7 @@ class Correlation:
 
 def concordance(columns: Ratings, k: int) -> Concordance:
     raters, parts = columns.shape
-    rank_totals = np.zeros(parts)  # about their mean
+    rank_totals = np.zeros(parts)  # Ranks are counted from their mean.
     spread = 0
     for column in columns:
         ties = np.bincount(column, minlength=k)

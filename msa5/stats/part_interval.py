@@ -16,7 +16,8 @@ from msa5.stats.counting import Counts, Ratings, cell_numbers
 from msa5.stats.distributions import beta_quantile
 from msa5.stats.figures import Interval, Undefined
 
-# Pseudo-parts, each with all its trials in one cell: so many spread over all cells, so many over the diagonal.
+# The prior is two pseudo-parts, each with all its trials in one cell. ANY_CELL of them are spread evenly over all
+# cells and DIAGONAL over the diagonal. The weights were chosen by simulation, as docs/methods.md describes.
 ANY_CELL = 1.25
 DIAGONAL = 0.75
 

@@ -25,7 +25,8 @@ def reliability(columns: Ratings, k: int, scores: Floats | None) -> Reliability:
     counts = votes(columns, k)
     ratings = counts.sum(axis=0)
     per_pair = np.divide(1, ratings - 1, out=np.zeros(len(ratings)), where=ratings > 1)
-    # Krippendorff's coincidence matrix. Its diagonal counts self-pairs too, but always meets distance zero.
+    # Krippendorff's coincidence matrix. Its diagonal also counts each rating with itself, which does no harm:
+    # the diagonal is multiplied by a distance of zero.
     coincidences = (counts * per_pair) @ counts.T
     totals = counts @ (ratings > 1).astype(float)
 

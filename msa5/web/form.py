@@ -20,7 +20,7 @@ from msa5.text.values import list_text
 
 Form = MultiDict[str, str]
 ROLE = "role:"
-# These name files, which no form and no upload may do.
+# These settings name files. A form or an upload must not make the server open a file.
 _PATHS = ("logo", "templates")
 _TICKED = ("accept", "sheet")
 

@@ -23,6 +23,7 @@ from msa5.web.page import download, language, page, served_folder
 
 routes = flask.Blueprint("review", __name__, url_prefix="/review")
 _MOST_RUNS = 20
+"""The server forgets older reviews, which bounds its memory."""
 _FILES = {"pdf": monthly.review_pdf, "xlsx": monthly.review_workbook, "csv": monthly.review_csv}
 
 

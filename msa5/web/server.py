@@ -103,7 +103,7 @@ def serve(folder: Path | None, port: int, announce: Callable[[str], None]) -> No
                 )
             ) from None
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no fault.
-        # One report now, so that the user's first is as quick as the rest.
+        # Writing a sample report loads every library, so that the user's first report is as quick as later ones.
         with suppress(Msa5Error):
             report_bytes(analyze(load_study(samples()["visual_check"])), ".pdf")
         announce(f"http://127.0.0.1:{getattr(server, 'effective_port', port)}/")

@@ -21,6 +21,7 @@ from msa5.web.page import download, language, page
 
 routes = flask.Blueprint("tools", __name__)
 _MOST_CATEGORIES = 12
+"""A larger grid of counts does not fit a screen. The command takes more."""
 
 
 def _whole_number(text: str, default: int | None) -> int | None:

@@ -17,6 +17,7 @@ from msa5.settings.rules import RuleSet
 
 _MOST_UPLOADS = 500
 _MOST_BYTES = 4 * MAX_BYTES
+"""Beyond either limit uploads are forgotten, which bounds the server's memory."""
 
 
 @dataclass

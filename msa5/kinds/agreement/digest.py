@@ -60,6 +60,8 @@ def _qualification(name: str, scores: tuple[Score, ...], lacks_evidence: bool) -
         for score in scores
         if score.appraiser == name and not score.versus and score.grade is not Verdict.INCOMPLETE
     ]
-    grades = [score.grade for score in own] + [Verdict.INCOMPLETE] * (lacks_evidence or not own)
+    grades = [score.grade for score in own]
+    if lacks_evidence or not own:
+        grades.append(Verdict.INCOMPLETE)
     short = dict.fromkeys(score.criterion for score in own if score.grade is not Verdict.ACCEPTABLE)
     return name, max(grades, key=lambda grade: grade.severity), list(short)

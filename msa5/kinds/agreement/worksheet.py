@@ -104,12 +104,12 @@ class _Form:
                     row, column, None, self.box
                 )
         self._drop_down(sheet, top, len(runs), 4)
-        # On paper, no earlier trial is in sight.
+        # Each trial starts a new page, so that an appraiser does not see their earlier ratings.
         sheet.set_h_pagebreaks([top + trial * len(self.plan.parts) for trial in range(1, len(orders))])
 
     def standard_sheet(self) -> None:
         settings = self.settings
-        low, high = ("open" if limit is None else limit for limit in settings.limits) if settings.limits else ("", "")
+        low, high = settings.written_limits or ("", "")
         fields: list[tuple[Message, object]] = [
             (label, value)
             for key, label in HEADER_FIELDS.items()

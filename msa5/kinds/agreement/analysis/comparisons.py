@@ -22,13 +22,44 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Comparison(CohenKappa):
-    """Cohen's kappa of one appraiser against another or, where `versus` is empty, against the standard."""
+    """Cohen's kappa of one appraiser against another, or against the standard.
+
+    A figure that has no value is an `Undefined`, which names the reason.
+
+    Attributes
+    ----------
+    appraiser, versus : str
+        Who is compared. `versus` is empty for the standard.
+    categories : tuple of str
+        The labels of the cross-tab's rows and columns.
+    counts, expected_counts : tuple of tuple
+        The cross-tab, with `appraiser` in the rows, and the counts that chance would give.
+    n : int
+        The number of pairs of ratings.
+    p_observed, p_expected, kappa : float
+        Observed agreement, chance agreement, and kappa.
+    landis_koch : str
+        Kappa's band, from "none" to "almost_perfect".
+    confidence : float
+        The level of all intervals.
+    ci : Interval
+        The interval that takes the part as the unit, with `low` and `high`. Reports use this one.
+    se_cohen, wald, wald_z, wald_p
+        Cohen's (1960) standard error, with its interval and two-sided test.
+    se_asymptotic, asymptotic
+        The standard error of Fleiss, Cohen and Everitt (1969), with its interval.
+    se_null, z, p : float
+        Their standard error at kappa = 0, with the one-sided test.
+    linear, quadratic : Estimate or None
+        The weighted kappas, for ordered grades.
+    relatives : Relatives
+        Scott's pi, Gwet's AC1 and other coefficients.
+    """
 
     appraiser: str
     versus: str
     categories: tuple[str, ...]
     ci: Interval
-    """The interval that takes the part as the unit."""
 
     def to_frame(self) -> pd.DataFrame:
         """This comparison's rows of the results table."""

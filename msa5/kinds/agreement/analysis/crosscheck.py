@@ -21,6 +21,7 @@ from msa5.text.errors import CrossCheckError
 from msa5.text.messages import Message, msg
 
 TOLERANCE = 1e-9
+"""Far above the rounding of doubles, and far below any digit that is printed."""
 Array = NDArray[Any]
 Pair = tuple[Figure, float]
 """Our figure, and statsmodels'. Theirs is NaN where it is undefined."""
@@ -82,7 +83,7 @@ class _Reference:
             yield SECTIONS[section], self._against_standard(agreement, tables[agreement.appraiser])
 
     def _count(self, first: Array, second: Array) -> Array:
-        """A cross-tab by sorting, where ours bins."""
+        """A cross-tab, counted by sorting. msa5.stats counts with bincount, so the two cannot share a fault."""
         keys = np.sort((first.astype(np.int32) * 256 + second)[(first >= 0) & (second >= 0)])
         cells = np.add.outer(np.arange(self.k) * 256, np.arange(self.k)).astype(np.int32)
         return np.searchsorted(keys, cells, side="right") - np.searchsorted(keys, cells)

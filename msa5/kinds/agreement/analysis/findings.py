@@ -11,17 +11,28 @@ from msa5.kinds.agreement.analysis.wording import pair_name
 from msa5.kinds.agreement.study import Study
 from msa5.settings.rules import MISS_RATE_ALARM
 from msa5.stats.counting import BLANK, Flags
+from msa5.stats.grey_zone import GRR_LIMITS, within_limits
 from msa5.stats.proportion import proportion
 from msa5.text.messages import Message, Number, msg
 from msa5.verdict import Finding, Verdict
 
+# These thresholds are msa5's own, unless a source is named. They choose what is pointed out, and never the verdict.
 _NAMED_APPRAISERS = 3
+"""A sentence that names more is no longer read."""
+_GOOD_KAPPA = 0.75
+"""AIAG's rule of thumb, for rule sets without a limit for kappa."""
+_HIGH_AGREEMENT, _LOPSIDED_SHARE = 0.9, 0.85
+"""A low kappa is put down to the part mix if so many ratings agree, and one category has such a share of them."""
+_STEADY_PERCENT = 90
+"""An appraiser who repeats their rating on fewer parts is inconsistent. It is AIAG's limit for effectiveness."""
+_ACCEPTABLE_MISS_RATE = 2
+"""AIAG's limit, in percent. A study without a miss is weak evidence as long as it cannot rule out a higher rate."""
 
 
 def find(figures: Statistics, judgement: Judgement) -> tuple[Finding, ...]:
     study = figures.study
     # An incomplete verdict already gives its first gap as the reason.
-    gaps = judgement.gaps[judgement.verdict is Verdict.INCOMPLETE :]
+    gaps = judgement.gaps[1:] if judgement.verdict is Verdict.INCOMPLETE else judgement.gaps
     return (
         *_misses(figures),
         *gaps,
@@ -111,7 +122,8 @@ def _false_alarms(figures: Statistics) -> Iterator[Finding]:
 
 def _doubtful_standard(study: Study) -> Iterator[Finding]:
     rated, wrong = (study.ratings != BLANK).sum(axis=1), study.is_wrong(study.ratings).sum(axis=1)
-    contradicted = ((wrong * 2 > rated) | (rated == 0)).all(axis=0) & ((rated > 0).sum(axis=0) > 1)
+    mostly_wrong, took_part = wrong * 2 > rated, rated > 0
+    contradicted = (mostly_wrong | ~took_part).all(axis=0) & (took_part.sum(axis=0) > 1)
     if parts := _parts(study, contradicted):
         found = msg("Every appraiser contradicts the standard on {parts:part|parts} {parts}.", parts=parts)
         yield Finding(
@@ -120,9 +132,8 @@ def _doubtful_standard(study: Study) -> Iterator[Finding]:
             msg("Check the standard. If it is right, the instruction misleads everyone."),
         )
     if study.settings.limits and study.accept:
-        low, high = study.settings.bounds
-        values = study.reference_values
-        inside, outside = (values >= low) & (values <= high), (values < low) | (values > high)
+        inside = within_limits(study.reference_values, *study.settings.bounds)
+        outside = ~inside & ~np.isnan(study.reference_values)
         if parts := _parts(study, (inside & study.is_bad(study.standard)) | (outside & study.is_good(study.standard))):
             found = msg(
                 "The standard of {parts:part|parts} {parts} conflicts with reference value and limits, and was kept.",
@@ -137,9 +148,10 @@ def _paradox(figures: Statistics) -> Iterator[Finding]:
     study = figures.study
     limit = study.rules.kappa_limits
     for each in sorted(figures.comparisons, key=lambda each: np.nan_to_num(float(each.kappa), nan=1)):
-        if float(each.kappa) < (limit.acceptable if limit else 0.75) and float(each.p_observed) >= 0.9:
+        is_low = float(each.kappa) < (limit.acceptable if limit else _GOOD_KAPPA)
+        if is_low and float(each.p_observed) >= _HIGH_AGREEMENT:
             totals = np.array(each.column_totals) + (each.row_totals if each.versus else 0)
-            if totals.max() >= 0.85 * totals.sum():
+            if totals.max() >= _LOPSIDED_SHARE * totals.sum():
                 found = msg(
                     "Kappa is low ({pair}: {kappa}) although {observed} of the ratings agree, because {share} are "
                     "{label:q}. "
@@ -181,7 +193,7 @@ def _confusion(figures: Statistics) -> Iterator[Finding]:
 
 
 def _inconsistency(figures: Statistics) -> Iterator[Finding]:
-    weak = [line for line in figures.within if float(line.matched.percent) < 90]
+    weak = [line for line in figures.within if float(line.matched.percent) < _STEADY_PERCENT]
     if weak:
         line = min(weak, key=lambda each: float(each.matched.percent))
         found = msg(
@@ -205,10 +217,11 @@ def _unknown_direction(study: Study, judgement: Judgement) -> Iterator[Finding]:
 
 
 def _grey_zone(figures: Statistics) -> Iterator[Finding]:
-    if figures.grey_zone and float(figures.grey_zone.percent_grr) > 30:
+    _, marginal = GRR_LIMITS
+    if figures.grey_zone and float(figures.grey_zone.percent_grr) > marginal:
         found = msg(
             "Decisions vary in a grey zone of %GRR = {grr}, above the usual 30 %.",
-            grr=Number.beside(float(figures.grey_zone.percent_grr), 0, 30, percent=True),
+            grr=Number.beside(float(figures.grey_zone.percent_grr), 0, marginal, percent=True),
         )
         yield Finding(
             "wide_grey_zone",
@@ -238,9 +251,9 @@ def _no_miss(figures: Statistics) -> Iterator[Finding]:
         found = msg(
             "No miss in {count} bad {count:part|parts} still allows a miss rate of {rate}.",
             count=bad,
-            rate=_percent(bound, int(bound < 10)),
+            rate=_percent(bound, digits=1 if bound < 10 else 0),
         )
-        if bound > 2:
+        if bound > _ACCEPTABLE_MISS_RATE:
             yield Finding(
                 "no_miss_is_weak_evidence", found, msg("For a critical characteristic, add bad parts near the limit.")
             )

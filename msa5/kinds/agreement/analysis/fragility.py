@@ -17,8 +17,11 @@ from msa5.stats.fleiss import fleiss, fleiss_against
 from msa5.text.messages import Message, msg
 from msa5.verdict import Verdict
 
-_CATEGORIES_TRIED = 6
+# Trying every possible change would take longer than the analysis. So only the kappas nearest to failing are tried,
+# with changes among the most frequent categories. Fleiss' kappa costs more to compute, and gets fewer.
 _KAPPAS_TRIED = 3
+_CATEGORIES_TRIED = 6
+_FLEISS_CATEGORIES_TRIED = 3
 
 
 def fragility(figures: Statistics, judgement: Judgement) -> Message | None:
@@ -97,7 +100,7 @@ def _changed(columns: Ratings, standard: Ratings | None) -> Iterator[Ratings]:
         return
     usual = np.sort(columns, axis=0)[len(columns) // 2] if standard is None else standard
     slips = ((columns != usual) & (columns >= 0)).sum(axis=0)
-    frequent = np.argsort(-np.bincount(usual[usual >= 0]))[:3]
+    frequent = np.argsort(-np.bincount(usual[usual >= 0]))[:_FLEISS_CATEGORIES_TRIED]
     edits = [
         (0, part, new)
         for old, new in permutations(frequent, 2)

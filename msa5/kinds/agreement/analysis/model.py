@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msa5.kinds.agreement.analysis.comparisons import Comparison, Symmetry
 from msa5.kinds.agreement.study import Study
 from msa5.settings.rules import ERROR_RATES, Limits
-from msa5.stats.figures import Figure, Interval, KappaTable, Undefined
+from msa5.stats.figures import Figure, Interval, KappaTable, Undefined, ratio
 from msa5.stats.grey_zone import GreyZone
 from msa5.stats.kendall import Concordance, Correlation
 from msa5.stats.proportion import Proportion
@@ -44,6 +44,19 @@ class Accuracy:
     always_wrong: tuple[tuple[int, ...], ...]
     """Parts given the row's category in every trial, by their standard. The diagonal holds the right ones."""
     complete_by_standard: tuple[int, ...]
+    """The parts rated in every trial, by their standard."""
+
+    def always_rated(self, rated: int, standard: int) -> tuple[int, Figure]:
+        """Minitab's "# a / b": the parts of one standard that got one category in every trial, and their percentage."""
+        count = self.always_wrong[rated][standard]
+        return count, ratio(100 * count, self.complete_by_standard[standard], Undefined.NO_RATINGS)
+
+    @property
+    def always_mistaken(self) -> tuple[int, Figure]:
+        """The parts that got the same wrong category in every trial, and their percentage."""
+        right = sum(row[category] for category, row in enumerate(self.always_wrong))
+        count = sum(map(sum, self.always_wrong)) - right
+        return count, ratio(100 * count, self.mixed.total, Undefined.NO_RATINGS)
 
 
 @dataclass(frozen=True)
@@ -51,17 +64,17 @@ class Statistics:
     """Every statistic of a study. The fields are named after the sections of the results table."""
 
     study: Study
-    cohen: tuple[Comparison, ...]
-    cohen_standard: tuple[Comparison, ...]
-    within: tuple[Agreement, ...]
-    each_vs_standard: tuple[Agreement, ...]
-    between: Agreement | None
-    all_vs_standard: Agreement | None
-    accuracy: tuple[Accuracy, ...]
-    overall_accuracy: Accuracy | None
-    reliability: Reliability | None
-    symmetry: tuple[Symmetry, ...]
-    grey_zone: GreyZone | None
+    cohen: tuple[Comparison, ...] = ()
+    cohen_standard: tuple[Comparison, ...] = ()
+    within: tuple[Agreement, ...] = ()
+    each_vs_standard: tuple[Agreement, ...] = ()
+    between: Agreement | None = None
+    all_vs_standard: Agreement | None = None
+    accuracy: tuple[Accuracy, ...] = ()
+    overall_accuracy: Accuracy | None = None
+    reliability: Reliability | None = None
+    symmetry: tuple[Symmetry, ...] = ()
+    grey_zone: GreyZone | None = None
 
     @property
     def comparisons(self) -> tuple[Comparison, ...]:

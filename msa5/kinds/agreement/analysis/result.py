@@ -22,9 +22,41 @@ _NOTEBOOK_STATISTICS = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Result(Statistics):
-    """A study's figures, with their cross-check, the verdict and the findings."""
+    """An agreement study's figures, with their cross-check, the verdict and the findings. No figure is rounded.
+
+    Attributes
+    ----------
+    study : Study
+        What was analysed.
+    verdict : Verdict
+        The worst appraiser on the worst criterion decides it.
+    reason : Message
+        One sentence on what decided. `str` gives it in English.
+    judgement : Judgement
+        Every figure against its limits, the gaps in the evidence, and whether the verdict is fragile.
+    findings : tuple of Finding
+        What the study shows in particular and what to do, the most urgent first.
+    cohen, cohen_standard : tuple of Comparison
+        Cohen's kappa of each pair of appraisers, and of each appraiser against the standard.
+    within, each_vs_standard : tuple of Agreement
+        Minitab's tables with a line for each appraiser.
+    between, all_vs_standard : Agreement or None
+        Minitab's tables over all appraisers; None where they do not apply.
+    accuracy : tuple of Accuracy
+        Each appraiser's accuracy, effectiveness, misses and false alarms.
+    overall_accuracy : Accuracy or None
+        The same for all together; None without a standard.
+    reliability : Reliability or None
+        Krippendorff's alpha, Gwet's AC1 and the ICC; None with one appraiser.
+    symmetry : tuple of Symmetry
+        Bowker's test of each pair of appraisers.
+    grey_zone : GreyZone or None
+        Signal detection; None without reference values, limits and a good label.
+    cross_check : CrossCheck
+        How many figures statsmodels confirmed, and the largest difference.
+    """
 
     cross_check: CrossCheck
     judgement: Judgement

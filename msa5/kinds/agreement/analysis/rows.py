@@ -61,11 +61,8 @@ def _accuracy_rows(section: str, each: Accuracy, categories: tuple[str, ...]) ->
     for category, share in zip(categories, each.by_standard, strict=True):
         yield from rows_of(section, _rate("accuracy", share), each.appraiser, category=category)
     for rated, true in permutations(range(len(categories)), 2):
-        count = each.always_wrong[rated][true]
-        always = {
-            "always_wrong_count": count,
-            "always_wrong_percent": ratio(100 * count, each.complete_by_standard[true], Undefined.NO_RATINGS),
-        }
+        count, percent = each.always_rated(rated, true)
+        always = {"always_wrong_count": count, "always_wrong_percent": percent}
         yield from rows_of(section, always, each.appraiser, "", categories[rated], categories[true])
 
 

@@ -28,9 +28,35 @@ def cohen_kappa(
 ) -> Comparison:
     """Cohen's kappa (1960) of two appraisers who rated the same parts once, checked against statsmodels.
 
-    A pair with None, NaN or an empty text is left out. Two pandas Series are joined by their index.
-    `order` lists grades from low to high, and adds the weighted kappas.
+    Parameters
+    ----------
+    a, b : iterable
+        The two appraisers' ratings, part by part. A pair with None, NaN or an empty text is left out.
+        Two pandas Series are joined by their index.
+    order : sequence, optional
+        The grades from low to high. It adds the weighted kappas.
+    confidence : float, default 0.95
+        The level of the intervals.
 
+    Returns
+    -------
+    Comparison
+        Kappa with its cross-tab, intervals and tests.
+
+    Raises
+    ------
+    InputError
+        If the ratings cannot be paired, have no label in common, or use one that `order` lacks.
+    CrossCheckError
+        If statsmodels does not confirm a figure.
+
+    References
+    ----------
+    .. [1] Cohen, J. (1960). A coefficient of agreement for nominal scales. Educational and Psychological
+       Measurement, 20, 37-46.
+
+    Examples
+    --------
     >>> kappa = cohen_kappa(["OK", "OK", "NOK", "NOK"], ["OK", "OK", "NOK", "OK"])
     >>> kappa.kappa, kappa.landis_koch
     (0.5, 'moderate')
@@ -95,5 +121,5 @@ def _checked(ratings: Ratings, categories: tuple[str, ...], settings: Settings) 
         rules=built_in_rules("aiag"),
     )
     comparison = compare(study.ratings[0], study.ratings[1], ("A", "B"), categories, settings.confidence, study.scores)
-    cross_check(Statistics(study, (comparison,), (), (), (), None, None, (), None, None, (), None))
+    cross_check(Statistics(study, cohen=(comparison,)))
     return comparison

@@ -13,13 +13,17 @@ from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.report.page_one import FINDINGS_ON_PAGE_ONE
 from msa5.kinds.agreement.study import Study
 from msa5.stats.counting import BLANK, Flags, Ratings, votes
-from msa5.stats.grey_zone import Zone
+from msa5.stats.grey_zone import GRR_LIMITS, Zone
 from msa5.text.messages import Language, Text, msg
 
 _LISTED_PARTS = 12
+"""So many fit on a page together with the map."""
 _MAPPED_PARTS = 55
+"""With more columns, the map's labels would overlap."""
 _MAPPED_APPRAISERS = 25
+"""With more rows, the map would take more than half a page."""
 _LISTED_PAIRS = 6
+"""All the pairs of four appraisers."""
 
 
 def deviations(study: Study, ratings: Ratings) -> Flags:
@@ -168,7 +172,7 @@ def grey_zone_section(result: Result) -> Section:
         [label, limit, *((zone.accepted, zone.rejected, zone.width) if isinstance(zone, Zone) else [zone] * 3), ""]
         for label, limit, zone in sides
     ]
-    rows.append([msg("Mean width d"), "", "", "", grey.width, number(grey.percent_grr, 1, 10, 30, percent=True)])
+    rows.append([msg("Mean width d"), "", "", "", grey.width, number(grey.percent_grr, 1, *GRR_LIMITS, percent=True)])
     notes = []
     if isinstance(grey.divisor, float):
         by_sigma = grey.divisor < study.settings.bounds[1] - study.settings.bounds[0]

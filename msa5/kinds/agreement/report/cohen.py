@@ -9,14 +9,20 @@ from msa5.kinds.agreement.analysis.comparisons import Comparison
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import BANDS, pair_name
 from msa5.kinds.agreement.report.page_one import confidence_level
-from msa5.stats.figures import Figure, Undefined
+from msa5.stats.figures import Figure, Undefined, undefined_first
 from msa5.text.messages import Message, Number, Text, msg
 
 TITLE = msg("Cross-tabs and Cohen's kappa")
 _MOST_PAIRS = 45
+"""All the pairs of ten appraisers. Beyond that, pages list only the lowest."""
+_LOWEST_PAIRS = 6
+"""The sentence above the tables names this number too."""
 _MOST_CELLS = 1300
+"""Of all printed cross-tabs together, which keeps them to a few pages."""
 _MOST_CATEGORIES = 12
+"""A wider cross-tab does not fit the page's width."""
 _MATRIX_APPRAISERS = 16
+"""A wider matrix of kappas does not fit the page's width."""
 
 
 def section(result: Result, abridged: bool) -> Section:
@@ -26,7 +32,7 @@ def section(result: Result, abridged: bool) -> Section:
     blocks: list[Block] = []
     listed = tabulated = result.comparisons
     if abridged and len(result.cohen) > _MOST_PAIRS:
-        lowest = sorted(result.cohen, key=lambda each: -2 if isinstance(each.kappa, Undefined) else each.kappa)[:6]
+        lowest = sorted(result.cohen, key=lambda each: undefined_first(each.kappa))[:_LOWEST_PAIRS]
         listed = tabulated = (*lowest, *result.cohen_standard)
         blocks.append(
             msg(

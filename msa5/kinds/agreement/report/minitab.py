@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import permutations
 
 from msa5.document.model import NOT_APPLICABLE, Block, Cell, Chart, Grid, Section, Table, interval, name, number, rate
 from msa5.kinds.agreement.analysis.model import Accuracy, Agreement
@@ -13,12 +12,17 @@ from msa5.kinds.agreement.analysis.wording import SECTIONS
 from msa5.kinds.agreement.report.page_one import confidence_level
 from msa5.kinds.agreement.study import Study
 from msa5.settings.rules import CRITERIA
-from msa5.stats.figures import KappaTest, Undefined, ratio
+from msa5.stats.figures import KappaTest
 from msa5.text.messages import Language, Message, Text, msg
 
 _MOST_KAPPA_ROWS = 70
+"""About a page. A longer table keeps only the overall kappas."""
 _MOST_CHARTED = 25
-_MOST_COLUMNS = 8
+"""With more appraisers, the chart's labels would overlap."""
+_MOST_BREAKDOWN = 16
+"""With more categories or trials, pages leave the accuracy of each to the attached results."""
+_RATES_ACROSS = 5
+"""So many rates, with their counts, fit the page's width."""
 _MATCHED = {
     "within": msg("Matched: the appraiser's trials agree."),
     "each_vs_standard": msg("Matched: all the appraiser's trials equal the standard."),
@@ -111,10 +115,9 @@ def _disagreement(result: Result) -> Table:
 
     def row(each: Accuracy) -> Iterator[object]:
         yield _who(each)
-        counts = [(each.always_wrong[rated][true], each.complete_by_standard[true]) for rated, true in directions]
-        summed = sum(each.always_wrong[rated][true] for rated, true in permutations(range(len(labels)), 2))
-        for count, total in (*(counts or [(summed, each.mixed.total)]), (each.mixed.count, each.mixed.total)):
-            yield from (count, number(ratio(100 * count, total, Undefined.NO_RATINGS), 2))
+        always = [each.always_rated(rated, true) for rated, true in directions] or [each.always_mistaken]
+        for count, percent in (*always, (each.mixed.count, each.mixed.percent)):
+            yield from (count, number(percent, 2))
 
     kinds: list[Text] = [f"# {labels[rated]} / {labels[true]}" for rated, true in directions] or [msg("# Always wrong")]
     head = [msg("Appraiser"), *(cell for kind in (*kinds, msg("# Mixed")) for cell in (kind, msg("Percent")))]
@@ -230,7 +233,7 @@ def accuracy_section(result: Result, abridged: bool) -> Section:
     ]
 
     trials = range(len(result.overall_accuracy.by_trial))
-    if abridged and max(len(study.categories), len(trials)) > 2 * _MOST_COLUMNS:
+    if abridged and max(len(study.categories), len(trials)) > _MOST_BREAKDOWN:
         return Section(title, [*blocks, msg("Accuracy by standard and by trial is in the attached results.")])
     by_standard = [[rate(share) for share in each.by_standard] for each in lines]
     by_trial = [[rate(share) if share.total else NOT_APPLICABLE for share in each.by_trial] for each in lines]
@@ -239,7 +242,7 @@ def accuracy_section(result: Result, abridged: bool) -> Section:
         *(msg("Trial {number}", number=trial + 1) for trial in trials),
     ]
     figures = [standard + trial for standard, trial in zip(by_standard, by_trial, strict=True)]
-    width = math.ceil(len(labels) / math.ceil(len(labels) / 5)) if abridged else len(labels)
+    width = math.ceil(len(labels) / math.ceil(len(labels) / _RATES_ACROSS)) if abridged else len(labels)
     for start in range(0, len(labels), width):
         rows = [[_who(each), *row[start : start + width]] for each, row in zip(lines, figures, strict=True)]
         blocks.append(

@@ -16,15 +16,22 @@ from msa5.kinds.agreement.analysis.wording import ALL_APPRAISERS, SECTIONS, limi
 from msa5.kinds.agreement.study import Study
 from msa5.settings import HEADER_FIELDS
 from msa5.settings.rules import CRITERIA, ERROR_RATES, Limits
+from msa5.stats.figures import undefined_first
 from msa5.text.messages import Language, Message, Number, Text, msg
 from msa5.verdict import Verdict
 
 TITLE = msg("Attribute Agreement Analysis")
 SUBTITLE = msg("MSA Type 5 · AIAG-style report")
+# Page one must stay one page, and these say how much fits. What is left over follows in the details.
 FINDINGS_ON_PAGE_ONE = 5
 SCORECARD_ROWS = 12
+_SHORT_NOTES = 240  # In characters
+_FULL_NAMES = 4  # With more appraisers, long names are shortened and the chart is set tighter.
+_CHART_ROWS = 10
+_CROWDED, _CROWDED_CHART_ROWS = 6, 6  # With more appraisers, the scorecard leaves the chart only so many rows.
+_ROOMY_LINES = {"a4": 33, "letter": 28}  # With fewer lines than this, the page has room for larger type.
+_ROOMY_NAME = 20  # In characters. A name this long would wrap in larger type.
 _ALWAYS_SHOWN = ("organization", "part_number", "gauge_id", "characteristic", "date")
-_SHORT_NOTES = 240
 _COLUMNS = {
     ("cohen_kappa", "cohen_standard"): msg("Kappa vs standard"),
     ("cohen_kappa", "cohen"): msg("Lowest pair kappa"),
@@ -67,12 +74,15 @@ def notes_on_page_one(study: Study) -> str:
 def is_roomy(result: Result) -> bool:
     """Whether page one holds so little that it can be set more generously."""
     study = result.study
+    # An estimate in lines of text. A header line holds two fields, or about 60 characters of their values.
     header = sum(max(len(str(value)), 36) for _, value in header_fields(study)) + 2 * len(notes_on_page_one(study))
-    findings = sum(
-        len(str(each.message)) + len(str(each.action)) + 60 for each in result.findings[:FINDINGS_ON_PAGE_ONE]
-    )
-    lines = header / 60 + findings / 100 + 1.6 * len(study.appraisers) + 1.1 * min(len(result.comparisons), 10)
-    return lines < (33 if study.settings.paper == "a4" else 28) and max(map(len, study.appraisers)) < 20
+    # A line of findings holds about 100 characters, and each finding leaves part of a line empty.
+    shown = result.findings[:FINDINGS_ON_PAGE_ONE]
+    findings = sum(len(str(each.message)) + len(str(each.action)) + 60 for each in shown)
+    # The rows of the scorecard and of the chart are taller than a line.
+    rows = 1.6 * len(study.appraisers) + 1.1 * min(len(result.comparisons), _CHART_ROWS)
+    lines = header / 60 + findings / 100 + rows
+    return lines < _ROOMY_LINES[study.settings.paper] and max(map(len, study.appraisers)) < _ROOMY_NAME
 
 
 def _part_mix(study: Study) -> object:
@@ -135,7 +145,7 @@ def scorecard(result: Result, abridged: bool) -> Table:
                 count=len(study.appraisers),
             )
         )
-    in_full = len(shown) <= 4 and not SHAPED.search("".join(shown))
+    in_full = len(shown) <= _FULL_NAMES and not SHAPED.search("".join(shown))
     rows = []
     for appraiser in (*shown, *([""] if "" in cells else [])):
         label = ALL_APPRAISERS if not appraiser else appraiser if in_full else name(appraiser)
@@ -157,7 +167,7 @@ def _score_cell(score: Score | None) -> object:
 def kappa_chart(result: Result) -> Chart | None:
     """The kappas that the rule set judges: Fleiss' if it has limits for those alone, and else Cohen's."""
     study = result.study
-    most = 10 if len(study.appraisers) <= 6 else 6
+    most = _CHART_ROWS if len(study.appraisers) <= _CROWDED else _CROWDED_CHART_ROWS
     limits = study.rules.kappa_limits
     rows: list[tuple[Text, float, float, float]]
     if study.rules.fleiss_kappa and not study.rules.cohen_kappa:
@@ -182,15 +192,17 @@ def kappa_chart(result: Result) -> Chart | None:
         ]
     if len(rows) > most:
         title = msg("{title}: the lowest {shown} of {count}", title=title, shown=most, count=len(rows))
-        rows = sorted(rows, key=lambda row: np.nan_to_num(row[1], nan=-2))[:most]
+        rows = sorted(rows, key=lambda row: undefined_first(row[1]))[:most]
 
     def draw(language: Language) -> str:
         from msa5.document import charts
 
+        is_sparse = len(rows) <= _CROWDED_CHART_ROWS and len(study.appraisers) <= _FULL_NAMES
+        row_height = 13 if is_sparse else 10.5
         return charts.kappa_chart(
             [charts.Estimate(*row) for row in rows],
             limits.bounds if limits else None,
-            13 if len(rows) <= 6 and len(study.appraisers) <= 4 else 10.5,
+            row_height,
             language,
         )
 

@@ -1,9 +1,9 @@
 import io
-from pathlib import Path
+import random
 
 import openpyxl
 import pytest
-from helpers import run
+from helpers import ROOT, run
 
 import msa5
 from msa5.kinds.agreement.worksheet import Plan, worksheet
@@ -65,6 +65,16 @@ def test_filled_in_it_is_a_study_with_its_settings(tmp_path, language):
     assert (study.appraisers, study.trial_count, msa5.analyze(study).verdict) == (("Ana", "Ben"), 2, "acceptable")
 
 
+def test_each_typed_rating_reaches_its_appraiser_trial_and_part(tmp_path):
+    book, rng, typed = made(), random.Random(1), {}
+    for name in ("Ana", "Ben"):
+        for row in runs(book[name]):
+            row[4].value = typed[row[3].value, name, row[2].value] = rng.choice(["OK", "NOK"])
+    book.save(tmp_path / "s.xlsx")
+    read = msa5.load_study(tmp_path / "s.xlsx").to_frame()
+    assert {(row.part, row.appraiser, row.trial): row.rating for row in read.itertuples()} == typed
+
+
 def test_awkward_names_and_ordered_grades(tmp_path):
     book = made("007;7;=A1;P/1", "=Sum(1);Standard;a/b;a:b", order=["low, dull", "+", "high"])
     study = msa5.load_study(filled(book, tmp_path / "s.xlsx", ("+", "high")))
@@ -78,7 +88,7 @@ def test_an_appraiser_who_has_not_started_keeps_the_study_from_passing(tmp_path)
 
 
 def test_a_worksheet_filled_in_with_format_1_still_reads():
-    study = msa5.load_study(Path(__file__).parent.parent / "stored" / "format-1-worksheet.xlsx")
+    study = msa5.load_study(ROOT / "tests" / "stored" / "format-1-worksheet.xlsx")
     assert (study.appraisers, len(study.parts), study.missing, study.accept) == (("A", "B"), 25, 0, ("0",))
     assert (study.settings.gauge_id, study.settings.rules, study.settings.interval_months) == ("G-17", "bosch", 6)
 
