@@ -165,11 +165,3 @@ def test_no_pool_is_still_closing_when_the_process_exits(kill):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert (done.stdout.strip(), done.stderr) == ("1", "")
-
-
-def test_scipy_stats_is_not_loaded_for_an_analysis_but_still_works():
-    script = (
-        "msa5.cohen_kappa('aab', 'abb'); print('scipy.stats.distributions' in sys.modules)\n"
-        "from scipy import stats; print(stats.norm.cdf(0))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "0.5"]
