@@ -1,18 +1,18 @@
-"""The data inside a PDF report, and the way back from it to a Study. docs/ppap.md describes the format."""
+"""The data inside a PDF, and the way back from it to a study. docs/verify.md describes the formats."""
 
 from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from msa5.archive.figures import VERDICT, Results, read_results
 from msa5.document.model import Branding
 from msa5.kinds import kind_named, kind_of
 from msa5.kinds.protocol import AnyResult, AnyStudy, Packed
-from msa5.kinds.provenance import CrossCheck, Source
-from msa5.results_table import Row, as_csv, csv_bytes, csv_rows
+from msa5.kinds.provenance import Source
+from msa5.results_table import Row, as_csv, csv_bytes
 from msa5.settings import Settings
 from msa5.settings.parsing import parse_toml, validated
 from msa5.settings.reading import COLUMN_FIELDS
@@ -21,69 +21,69 @@ from msa5.text.errors import InputError
 from msa5.text.messages import Language, msg
 from msa5.version import __version__
 
-FORMAT = 1
-_ONLY_KIND = "agreement"  # Format 1 names no kind.
-MANIFEST, RATINGS, SETTINGS, RULES, RESULTS, LOGO = (
-    "manifest.json",
-    "ratings.csv",
-    "ratings.toml",
-    "rules.toml",
-    "results.csv",
-    "logo.png",
-)
+FORMAT = 2
+FIRST_KIND = "agreement"
+"""The only kind of study in format 1, which names none."""
+MANIFEST = "manifest.json"
+DOCUMENT = "document.json"
+SETTINGS = "ratings.toml"
+RULES = "rules.toml"
+RESULTS = "results.csv"
+LOGO = "logo.png"
 # These told msa5 how to read the original file, and do not apply to the clean copy.
 _ABOUT_THE_ORIGINAL = (*COLUMN_FIELDS, "sheet", "encoding", "blank", "templates")
+_MOST_SHEETS = 10_000  # A count from a foreign file must not claim all memory.
+
+Files = Mapping[str, bytes]
 
 
 class LaterFormat(InputError):
     """The report is not at fault; this msa5 is too old for it."""
 
 
-@dataclass(frozen=True)
-class Stored:
-    """A study as a report holds it, with what the report said about its making."""
-
-    study: AnyStudy
-    results: list[list[str]]
-    cross_check: CrossCheck
-    version: str
-    own_blocks: tuple[str, ...]
-    spelled: str
+def prefix(number: int) -> str:
+    """What the names of a study's files start with, in a PDF that is more than its report. It counts from 0."""
+    return f"{number + 1:03d}-"
 
 
-def pack(result: AnyResult, spelled: str) -> dict[str, bytes]:
+def files_under(start: str, files: Files) -> Files:
+    return {name.removeprefix(start): content for name, content in files.items() if name.startswith(start)}
+
+
+def pack(result: AnyResult) -> dict[str, bytes]:
     """Only the ratings leave the original file: no other sheet, remark, property or path."""
     import tomli_w
 
-    study, source, logo = result.study, result.study.source, result.study.branding.logo
-    language = Language(study.settings.language)
-    kind = kind_of(result)
-    packed = kind.pack(study)
+    study, logo = result.study, result.study.branding.logo
+    packed = kind_of(result).pack(study)
     defaults = {key: Settings.model_fields[key].default for key in _ABOUT_THE_ORIGINAL}
     resolved = {"rules": RULES, "logo": LOGO if logo else ""}
-    files = {
+    return {
         **packed.files,
         SETTINGS: packed.settings.model_copy(update=defaults | resolved).as_toml(complete=True).encode(),
         RULES: tomli_w.dumps(study.rules.model_dump(exclude_none=True)).encode(),
-        RESULTS: csv_bytes(as_csv(Row._fields, kind.figure_rows(result))),
+        RESULTS: _results_file(result),
         **({LOGO: logo} if logo else {}),
     }
-    manifest = {
+
+
+def described(result: AnyResult, start: str) -> dict[str, object]:
+    """A study's entry in the manifest. `start` is what the names of its files start with."""
+    source, language = result.study.source, Language(result.study.settings.language)
+    return {
+        "kind": result.study.kind,
+        "prefix": start,
         "source": {"name": source.name, "sha256": source.sha256, "ignored_sheets": len(source.ignored_sheets)},
         "reading": [language.say(note) for note in source.reading],
         "doubts": [language.say(doubt) for doubt in source.doubts],
         "cross_check": vars(result.cross_check),
-        "own_blocks": sorted(study.branding.templates),
-        "spelled_out": spelled,
     }
-    return files | {MANIFEST: manifest_bytes(manifest, files)}
 
 
-def manifest_bytes(content: Mapping[str, object], files: Mapping[str, bytes]) -> bytes:
+def with_manifest(studies: Iterable[Mapping[str, object]], files: Files) -> dict[str, bytes]:
     sums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    return json.dumps(
-        {"format": FORMAT, "msa5": __version__, **content, "sha256": sums}, indent=1, default=str
-    ).encode()
+    manifest = {"format": FORMAT, "msa5": __version__, "studies": list(studies), "sha256": sums}
+    return {**files, MANIFEST: json.dumps(manifest, indent=1).encode()}
 
 
 def read_manifest(content: bytes) -> dict[str, Any]:
@@ -95,26 +95,32 @@ def read_manifest(content: bytes) -> dict[str, Any]:
     return manifest
 
 
-def unpack(files: Mapping[str, bytes]) -> Stored:
-    """Raises ValueError, LookupError or TypeError where the files are not as `pack` writes them."""
-    manifest = read_manifest(files[MANIFEST])
-    settings = validated(Settings, parse_toml(files[SETTINGS]))
-    about = manifest["source"]
-    reading, doubts = (tuple(map(str, manifest[key])) for key in ("reading", "doubts"))
-    source = Source(
-        str(about["name"]), str(about["sha256"]), reading, doubts, ("",) * min(about["ignored_sheets"], 10_000)
-    )
+def entries(manifest: Mapping[str, Any], files: Files) -> list[dict[str, Any]]:
+    """Each study's entry. Format 1 has a manifest for each study instead."""
+    if manifest["format"] != 1:
+        return list(manifest["studies"])
+    starts = map(prefix, range(manifest["studies"])) if "lines" in manifest else [""]
+    return [json.loads(files[start + MANIFEST]) | {"kind": FIRST_KIND, "prefix": start} for start in starts]
+
+
+def unpack(entry: Mapping[str, Any], files: Files) -> AnyStudy:
+    """Raises ValueError, LookupError or TypeError where the study's files are not as `pack` writes them."""
+    settings, about = validated(Settings, parse_toml(files[SETTINGS])), entry["source"]
+    reading, doubts = (tuple(map(str, entry[key])) for key in ("reading", "doubts"))
+    sheets = ("",) * min(about["ignored_sheets"], _MOST_SHEETS)
+    source = Source(str(about["name"]), str(about["sha256"]), reading, doubts, sheets)
     rules, branding = parse_rules(files[RULES], ""), Branding(files.get(LOGO))
-    study = kind_named(_ONLY_KIND).unpack(Packed(files, settings), rules, source, branding)
-    checked = manifest["cross_check"]
-    cross_check = CrossCheck(
-        int(checked["figures"]), float(checked["largest_difference"]), str(checked["statsmodels_version"])
-    )
-    return Stored(
-        study,
-        csv_rows(files[RESULTS]),
-        cross_check,
-        str(manifest["msa5"]),
-        tuple(map(str, manifest["own_blocks"])),
-        str(manifest["spelled_out"]),
-    )
+    study: AnyStudy = kind_named(entry["kind"]).unpack(Packed(files, settings), rules, source, branding)
+    return study
+
+
+def results_of(result: AnyResult) -> Results:
+    """The results as they would be stored, so that they compare with those that are."""
+    return read_results(_results_file(result))
+
+
+def _results_file(result: AnyResult) -> bytes:
+    rows = list(kind_of(result).figure_rows(result))
+    if all(row[:6] != VERDICT for row in rows):
+        rows.append(Row("study", "", "", "", "", "verdict", str(result.verdict), str(result.reason)))
+    return csv_bytes(as_csv(Row._fields, rows))

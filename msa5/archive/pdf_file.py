@@ -1,4 +1,4 @@
-"""Getting text, attachments and bookmarks out of a PDF that may be anything."""
+"""Getting the pages and attachments out of a PDF that may be anything."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ from typing import Any
 
 from pypdf import PdfReader
 
-from msa5.archive.attachments import MANIFEST, RATINGS, RESULTS
+from msa5.archive.attachments import MANIFEST, RESULTS, SETTINGS
+from msa5.archive.pages.drawing import TooComplex
+from msa5.archive.pages.fonts import Font
+from msa5.archive.pages.page import Page, inspect
 from msa5.files import check_size
 from msa5.text.errors import InputError
 from msa5.text.messages import msg
@@ -20,15 +23,18 @@ _MOST_UNPACKED = 400 * 2**20
 
 @dataclass(frozen=True)
 class PdfFile:
-    """Page numbers count from 0, except in `annotated_pages`, which are for the reader."""
+    """A file without attachments has nothing to compare its pages with, so they are not read.
 
-    pages: list[str]
+    `is_dynamic` means that a viewer may show a form or run a script in place of the pages.
+    """
+
     attachments: dict[str, bytes]
-    bookmarked_pages: list[int]
-    annotated_pages: list[int]
+    pages: list[Page]
+    is_dynamic: bool
 
 
 def read_pdf(content: bytes) -> PdfFile:
+    """A file that is only locked against editing opens without a password."""
     check_size(len(content))
     if b"%PDF" not in content[:1024]:
         raise InputError(msg("This is not a PDF file."))
@@ -37,6 +43,8 @@ def read_pdf(content: bytes) -> PdfFile:
         return _read(PdfReader(io.BytesIO(content)))
     except InputError:
         raise
+    except TooComplex:
+        raise InputError(msg("The PDF is larger than any report of msa5.")) from None
     except Exception:  # pypdf lets many kinds of error out of a damaged file.
         raise InputError(msg("The PDF is damaged or has a password, and cannot be read.")) from None
 
@@ -49,24 +57,19 @@ def _read(reader: PdfReader) -> PdfFile:
             name += "'"
         attachments[name] = each.content
         if sum(map(len, attachments.values())) > _MOST_UNPACKED:
-            raise InputError(msg("The PDF is larger than any report of msa5."))
-    ours = any(name.endswith((RATINGS, RESULTS)) for name in attachments) or (
-        reader.metadata and reader.metadata.creator == "msa5"
+            raise TooComplex
+    has_data = any(name.endswith((SETTINGS, RESULTS)) for name in attachments) or b'"msa5"' in attachments.get(
+        MANIFEST, b""
     )
-    if not ours and b'"msa5"' not in attachments.get(MANIFEST, b""):
+    if not has_data and not (reader.metadata and reader.metadata.creator == "msa5"):
         raise InputError(msg("This PDF is not a study report or PPAP package of msa5: it holds none of its data."))
     if len(reader.pages) > _MOST_PAGES:
-        raise InputError(msg("The PDF is larger than any report of msa5."))
-    bookmarks = [reader.get_destination_page_number(item) or 0 for item in reader.outline if not isinstance(item, list)]
-    annotated = [
-        number
-        for number, page in enumerate(reader.pages, 1)
-        if any(_covers(each.get_object()) for each in page.annotations or ())
-    ]
-    return PdfFile([page.extract_text() for page in reader.pages], attachments, bookmarks, annotated)
+        raise TooComplex
+    fonts: dict[int, Font] = {}
+    pages = [inspect(page, position, fonts) for position, page in enumerate(reader.pages, 1) if attachments]
+    return PdfFile(attachments, pages, _is_dynamic(reader.root_object))
 
 
-def _covers(annotation: Any) -> bool:
-    """Links and signature fields are part of a report; anything else was laid over it."""
-    is_signature = annotation.get("/FT") == "/Sig" or annotation.get("/Parent", {}).get("/FT") == "/Sig"
-    return not is_signature and (annotation.get("/Subtype") != "/Link" or "/AP" in annotation)
+def _is_dynamic(catalogue: Any) -> bool:
+    signs = {"/AcroForm": "/XFA", "/Names": "/JavaScript", "/OpenAction": "/JS"}
+    return any(key in catalogue and sign in catalogue[key] for key, sign in signs.items())

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from msa5.archive.attachments import pack
+from msa5.archive.recording import verifiable_pdf
 from msa5.archive.signing import SigningKey
 from msa5.document.model import Medium
 from msa5.document.output import check_format, document_bytes, save
@@ -57,4 +58,6 @@ def save_report(result: AnyResult, path: Path, key: SigningKey | None = None) ->
 
 def report_bytes(result: AnyResult, suffix: str) -> bytes:
     document = document_of(result, Medium.WORKBOOK if suffix == ".xlsx" else Medium.PAGES)
-    return document_bytes(document, suffix, lambda spelled: pack(result, spelled))
+    if suffix == ".pdf":
+        return verifiable_pdf(replace(document, about=document.about or (result,)))
+    return document_bytes(document, suffix)

@@ -93,7 +93,10 @@ def read_signatures(pdf: bytes) -> list[Signature]:
     from pyhanko_certvalidator import ValidationContext
 
     found = []
-    for signature in PdfFileReader(io.BytesIO(pdf), strict=False).embedded_regular_signatures:
+    reader = PdfFileReader(io.BytesIO(pdf), strict=False)
+    if reader.encrypted:
+        reader.decrypt("")  # A file that is only locked against editing has this password.
+    for signature in reader.embedded_regular_signatures:
         status = validate_pdf_signature(signature, ValidationContext(trust_roots=[], allow_fetching=False))
         unchanged = (
             status.modification_level is not None and status.modification_level <= ModificationLevel.FORM_FILLING

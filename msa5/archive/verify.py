@@ -1,57 +1,75 @@
-"""Checking a report against the data inside it: recompute, then compare with what is stored and printed."""
+"""Checking a report or package against the data inside it. docs/verify.md says what that shows."""
 
 from __future__ import annotations
 
 import hashlib
-import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from msa5.archive import attachments, signing
+from msa5.archive import attachments, format2, signing
+from msa5.archive.additions import Allowed, additions, missing_pages
+from msa5.archive.comparison import plain
+from msa5.archive.format1 import pages as format1
+from msa5.archive.pages.page import Page
 from msa5.archive.pdf_file import PdfFile, read_pdf
-from msa5.archive.printed import OWN_BLOCK, compare_figures, compare_text, compare_verdicts
-from msa5.document.html import document_html
-from msa5.document.model import Branding
+from msa5.archive.recomputing import Recomputed
+from msa5.document.model import Banner
 from msa5.files import is_signed
-from msa5.kinds import analyze, document_of, kind_of
-from msa5.kinds.protocol import AnyResult
-from msa5.plant.ppap import Line, Package, prefix
-from msa5.results_table import spreadsheet_text
-from msa5.settings import Settings
-from msa5.settings.parsing import validated
 from msa5.text.messages import Message, msg
-from msa5.verdict import VERDICTS
-from msa5.version import __version__
+from msa5.verdict import Verdict
 
-_TOLERANCE = 1e-9
-_LISTED_DIFFERENCES = 3
+_LISTED_FAILURES = 20  # About a screen
+# What attachments that msa5 did not write may raise when they are read. A broken picture gives an OSError.
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, OSError, RecursionError)
 
 
 @dataclass
 class Verification:
-    """What was checked and held, what failed, and what was not checked at all."""
+    """What a check found.
+
+    Attributes:
+        files: The attachments.
+        studies: Each study's verdict, as recomputed. It is empty if the file carries no data.
+        failures: The differences.
+        checked: What was checked and held.
+        not_checked: What no check could show.
+    """
 
     files: Mapping[str, bytes]
-    checked: list[Message] = field(default_factory=list)
+    studies: list[Message] = field(default_factory=list)
     failures: list[Message] = field(default_factory=list)
+    checked: list[Message] = field(default_factory=list)
     not_checked: list[Message] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
-        return not self.failures
+        return bool(self.studies) and not self.failures
 
     @property
-    def conclusion(self) -> Message:
-        return (
-            msg("The report agrees with the data inside it.")
-            if self.passed
-            else msg("The report does NOT pass verification.")
+    def banner(self) -> Banner:
+        if self.failures:
+            return Banner(Verdict.UNACCEPTABLE, msg("Not consistent"), msg("The report does NOT pass verification."))
+        if self.passed:
+            return Banner(Verdict.ACCEPTABLE, msg("Consistent"), msg("The report agrees with the data inside it."))
+        reason = msg(
+            "The PDF carries no ratings, so there is nothing to verify. Reviews and validation records never do. "
+            "If it is a study's report, ask for the original file: printing to PDF drops the data."
         )
+        return Banner(Verdict.INCOMPLETE, msg("No data"), reason)
 
     @property
     def lists(self) -> list[tuple[Message, list[Message]]]:
-        found = ((msg("Failed"), self.failures), (msg("Checked"), self.checked), (msg("Not checked"), self.not_checked))
+        failures = self.failures[:_LISTED_FAILURES]
+        if more := len(self.failures) - len(failures):
+            failures.append(msg("And {count} more.", count=more))
+        found = (
+            (msg("Recomputed"), self.studies),
+            (msg("Failed"), failures),
+            (msg("Checked"), self.checked),
+            (msg("Not checked"), self.not_checked),
+        )
         return [(title, items) for title, items in found if items]
 
 
@@ -60,169 +78,113 @@ def verify(content: bytes) -> Verification:
     pdf = read_pdf(content)
     outcome = Verification(pdf.attachments)
     try:
-        _check_content(pdf, outcome)
-    except _Unusable as problem:
-        outcome.failures.append(problem.args[0])
+        if pdf.attachments:
+            _check_content(pdf, outcome)
+    except attachments.LaterFormat:
+        raise
+    except _MALFORMED as error:
+        outcome.failures.append(msg("The attachments are not as msa5 writes them: {cause}", cause=str(error)[:200]))
+    _check_signatures(content, outcome)
+    return outcome
+
+
+def _check_content(pdf: PdfFile, outcome: Verification) -> None:
+    files = pdf.attachments
+    manifest = attachments.read_manifest(files[attachments.MANIFEST]) if attachments.MANIFEST in files else None
+    missing = [name for name in (manifest["sha256"] if manifest else [attachments.MANIFEST]) if name not in files]
+    if missing or not manifest:
+        outcome.failures += [msg("The attachment {name} is missing.", name=name) for name in missing]
         outcome.not_checked.append(msg("The results and the pages, since the data is not whole."))
-    if pdf.annotated_pages:
-        outcome.failures.append(
-            msg(
-                "Comments or stamps were added to {pages:page|pages} {pages}, and may cover text.",
-                pages=pdf.annotated_pages,
-            )
-        )
+        return
+    _check_attachments(manifest, files, outcome)
+    studies = [Recomputed.of(entry, files, manifest["format"]) for entry in attachments.entries(manifest, files)]
+    outcome.studies += [each.headline for each in studies]
+    if differences := [failure for each in studies for failure in each.failures()]:
+        outcome.failures += differences
+    elif studies:
+        count = sum(len(each.stored) for each in studies)
+        outcome.checked.append(msg("The ratings reproduce all {count} stored results.", count=count))
+
+    before = len(outcome.failures)
+    if manifest["format"] == 1:
+        _check_format_1(manifest, studies, pdf.pages, outcome)
+    else:
+        _check_format_2(files, studies, pdf.pages, outcome)
+    if pdf.is_dynamic:
+        outcome.failures.append(msg("The file holds a script or form that can change what the pages show."))
+    if len(outcome.failures) == before:
+        outcome.checked.append(msg("The verdict, the header and the figures on the pages equal the results."))
+        text = msg("All {count} pages are there, their text can be read, and nothing was added.", count=len(pdf.pages))
+        outcome.checked.append(text)
     outcome.not_checked += [
-        msg("Lines, colours and pictures: only text is compared, not how it is drawn or whether something covers it."),
+        msg("Colours, the lines and points of charts, and letters of scripts that join or run right to left."),
         msg(
             "Whether the ratings are those given on the shop floor. "
             "The original file is not attached, only its SHA-256."
         ),
     ]
-    _check_signatures(content, outcome)
-    return outcome
 
 
-class _Unusable(Exception):
-    """The attachments are missing or cannot be read."""
-
-
-def _check_content(pdf: PdfFile, outcome: Verification) -> None:
-    if not (files := pdf.attachments):
-        raise _Unusable(
-            msg(
-                "The PDF holds no data. Its attachments were removed, or it is a review or a validation record, "
-                "which have none."
-            )
-        )
-    try:
-        manifest = attachments.read_manifest(_needed(files, attachments.MANIFEST))
-        changed = [
-            name
-            for name, digest in manifest["sha256"].items()
-            if hashlib.sha256(_needed(files, name)).hexdigest() != digest
-        ]
-        changed += sorted(files.keys() - manifest["sha256"].keys() - {attachments.MANIFEST})
-        prefixes = [prefix(number) for number in range(min(manifest["studies"], 1000))] if "lines" in manifest else [""]
-        stored = [
-            attachments.unpack(
-                {name.removeprefix(start): content for name, content in files.items() if name.startswith(start)}
-            )
-            for start in prefixes
-        ]
-        results = [_recomputed(each) for each in stored]
-        package = _package(manifest, results) if "lines" in manifest else None
-        spelled, version = str(manifest["spelled_out"]), str(manifest["msa5"])
-        html = document_html(package.document() if package else document_of(results[0]), True, spelled)
-    except attachments.LaterFormat:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
-        raise _Unusable(msg("The attachments are not as msa5 writes them: {cause}", cause=str(error)[:200])) from None
-
+def _check_attachments(manifest: Mapping[str, Any], files: Mapping[str, bytes], outcome: Verification) -> None:
+    others = (name for name in files if name != attachments.MANIFEST)
+    changed = [name for name in others if hashlib.sha256(files[name]).hexdigest() != manifest["sha256"].get(name)]
     if changed:
         outcome.failures.append(msg("Changed or added since the report was made: {names}.", names=changed))
     else:
         outcome.checked.append(msg("The {count} attachments are whole.", count=len(files)))
-    same_release = version == __version__
-    for each, result in zip(stored, results, strict=True):
-        _check_results(each, result, same_release, outcome)
 
-    starts = pdf.bookmarked_pages[1:] if package else [0]
-    differences = compare_verdicts(pdf.pages, starts, results) + (compare_text if same_release else compare_figures)(
-        html, pdf.pages, starts
-    )
-    outcome.failures += differences
-    if not differences:
-        what = msg(
-            "Every word and figure on the {count} pages is as recomputed, the verdict included.", count=len(pdf.pages)
-        )
-        outcome.checked.append(
-            what if same_release else msg("The verdict and every table of figures on the pages are as recomputed.")
-        )
-    if not same_release:
-        outcome.not_checked.append(
-            msg(
-                "Sentences and chart labels, since msa5 {version} made the report and wording differs between "
-                "releases.",
-                version=version,
-            )
-        )
-    if own := sorted({*map(str, manifest["own_blocks"]), *(name for each in stored for name in each.own_blocks)}):
-        outcome.not_checked.append(
-            msg("The text of the blocks that came from the author's own templates: {names}.", names=own)
-        )
-    if package:
+
+def _check_format_1(
+    manifest: Mapping[str, Any], studies: Sequence[Recomputed], pages: Sequence[Page], outcome: Verification
+) -> None:
+    stored = [each.first_release for each in studies]
+    outcome.failures += list(missing_pages(pages)) or format1.page_differences(manifest, stored, pages)
+    own_blocks = {name for each in (manifest, *(study.entry for study in studies)) for name in each["own_blocks"]}
+    logos = [each.files[attachments.LOGO] for each in studies if attachments.LOGO in each.files]
+    # Release 1.0 did not attach the cover's logo. Studies without one of their own had it too.
+    unknown = [None] if "cover" in manifest and (logos or not studies) else []
+    signable = plain("".join(sorted(format1.signable(manifest, stored))))
+    for page in pages:
+        allowed = Allowed([*logos, *unknown * (page.position == 1)], bool(own_blocks), signable.__contains__)
+        outcome.failures += additions(page, allowed)
+    outcome.not_checked.append(msg("The words of sentences, which a report of format 1 does not attach."))
+    _say_limits(own_blocks, "cover" in manifest, outcome)
+
+
+def _check_format_2(
+    files: Mapping[str, bytes], studies: Sequence[Recomputed], pages: Sequence[Page], outcome: Verification
+) -> None:
+    document = json.loads(files[attachments.DOCUMENT])
+    if missing := list(missing_pages(pages, format2.page_count(document))):
+        outcome.failures += missing
+        outcome.not_checked.append(msg("The text, since the pages are not those that were made."))
+        return
+    parts = format2.read_parts(document, studies, pages)
+    outcome.failures += format2.page_differences(parts)
+    logos = [content for name, content in files.items() if name.endswith(attachments.LOGO)]
+    for part in parts:
+        allowed = Allowed(logos, bool(part.entry["own_blocks"]), part.is_signable)
+        outcome.failures += [failure for page in part.pages for failure in additions(page, allowed)]
+        name, page = part.entry["name"], part.pages[0].position
+        if part is not parts[0] and not part.subject:
+            text = msg("{name}, from page {page}: stated by its author, and not recomputed.", name=name, page=page)
+            outcome.not_checked.append(text)
+        if part.entry["answered"]:
+            text = msg("{name}, from page {page}: whether a later study answers this one.", name=name, page=page)
+            outcome.not_checked.append(text)
+    if stated := format2.stated_figures(parts):
+        outcome.not_checked.append(msg("Figures that name no row of the results: {figures}.", figures=stated))
+    _say_limits({name for part in parts for name in part.entry["own_blocks"]}, not parts[0].subject, outcome)
+
+
+def _say_limits(own_blocks: set[str], is_package: bool, outcome: Verification) -> None:
+    if own_blocks:
+        text = msg("Text and pictures from the author's own templates: {names}.", names=sorted(own_blocks))
+        outcome.not_checked.append(text)
+    if is_package:
         outcome.not_checked.append(
             msg("Whether the package holds every study of the part, and the cover's entries that have no study.")
         )
-
-
-def _needed(files: Mapping[str, bytes], name: str) -> bytes:
-    if name not in files:
-        raise _Unusable(msg("The attachment {name} is missing.", name=name))
-    return files[name]
-
-
-def _stand_ins(blocks: Any) -> Branding:
-    """A template from a foreign file is never run; its place on the page is left open instead."""
-    return Branding(templates={str(name): OWN_BLOCK for name in blocks if name != "style.html"})
-
-
-def _recomputed(stored: attachments.Stored) -> AnyResult:
-    study: Any = stored.study
-    result: Any = analyze(replace(study, branding=_stand_ins(stored.own_blocks)))
-    # The rounding noise of the cross-check differs between machines.
-    return cast(AnyResult, replace(result, cross_check=stored.cross_check))
-
-
-def _package(manifest: Mapping[str, Any], results: list[AnyResult]) -> Package:
-    lines = [validated(Line, line) for line in manifest["lines"]]
-    return Package(validated(Settings, manifest["cover"]), lines, results, _stand_ins(manifest["own_blocks"]))
-
-
-def _check_results(stored: attachments.Stored, result: AnyResult, same_release: bool, outcome: Verification) -> None:
-    differences = list(_differences(stored.results, result, same_release))
-    name = result.study.settings.gauge_id or result.study.source.name
-    if differences:
-        problem = msg(
-            "{name}: the stored results differ from those recomputed from the ratings in {count} {count:place|places}.",
-            name=name,
-            count=len(differences),
-        )
-        outcome.failures += [problem, *differences[:_LISTED_DIFFERENCES]]
-    else:
-        text = msg(
-            "{name}: {count} stored results equal those recomputed from the ratings. Verdict: {verdict}.",
-            name=name,
-            count=len(stored.results),
-            verdict=VERDICTS[result.verdict],
-        )
-        outcome.checked.append(text)
-
-
-def _differences(rows: list[list[str]], result: AnyResult, same_release: bool) -> Iterator[Message]:
-    """A later release may compute more figures than were stored, but must agree on those that were."""
-    stored = {tuple(row[:6]): "".join(row[6:7]) for row in rows}
-    computed = {tuple(map(spreadsheet_text, row[:6])): row.value for row in kind_of(result).figure_rows(result)}
-    for key in stored | (computed if same_release else {}):
-        was, now = stored.get(key), computed.get(key)
-        if was is None or key not in computed or not _equal(was, now):
-            yield msg(
-                "{key}: stored {stored:q}, recomputed {computed:q}.",
-                key=" / ".join(filter(None, key)),
-                stored=was or "",
-                computed="" if now is None else str(now),
-            )
-    if len(stored) < len(rows) or not stored:
-        yield msg("The stored results are empty or list a figure twice.")
-
-
-def _equal(stored: str, computed: float | str | None) -> bool:
-    if computed is None or isinstance(computed, str):
-        return stored == spreadsheet_text(computed or "")
-    try:
-        return math.isclose(float(stored), computed, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
-    except ValueError:
-        return False
 
 
 def _check_signatures(content: bytes, outcome: Verification) -> None:

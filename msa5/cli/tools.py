@@ -66,7 +66,7 @@ def worksheet(output: Path, parts: str, appraisers: str, trials: int, seed: int 
 @click.option("--extract", type=PATH, metavar="FOLDER", help="Also write the attached data there.")
 @setting_options(["language"])
 def verify(report: Path, extract: Path | None, **options: Any) -> int:
-    """Recompute a report or PPAP package from its attachments, and compare. Exits with 1 if it differs."""
+    """Recompute a report or PPAP package from its attachments, and compare. Exits with 1 unless it passes."""
     from msa5.archive import extraction
     from msa5.archive import verify as verification
 
@@ -78,7 +78,7 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
         raise
     for title, items in outcome.lists:
         click.echo("\n".join([f"{language.say(title)}:", *(f"  - {language.say(item)}" for item in items), ""]))
-    click.echo(language.say(outcome.conclusion))
+    click.echo(language.say(outcome.banner.reason))
     if extract:
         for path in extraction.extract(outcome.files, extract):
             click.echo(path)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -14,11 +14,12 @@ from markupsafe import Markup
 
 from msa5.document import model
 from msa5.document.model import Branding
+from msa5.document.transcript import OWN_END, OWN_START, MarkingLanguage, Part, said, transcribe, unmarked
 from msa5.document.typeset import Laid, fits, lay_out
 from msa5.files import shipped_folder
 from msa5.settings import Settings
 from msa5.text.errors import InputError
-from msa5.text.messages import Language, Message, Text, msg
+from msa5.text.messages import Language, Message, Number, Text, msg
 from msa5.verdict import VERDICTS
 from msa5.version import __version__
 
@@ -44,7 +45,7 @@ class Writer:
         return self.say(Message(template, tuple(parameters.items())))
 
     def say(self, item: object) -> str:
-        return spell_out(model.cell_text(item, self.language), self.spelled)
+        return said(spell_out(model.cell_text(item, self.language), self.spelled))
 
     def lay(self, table: model.Table, across: int = 1) -> Laid:
         return lay_out(table, self.say, across, self.for_pdf)
@@ -56,10 +57,11 @@ class Writer:
 
     def in_full(self, text: Text) -> str:
         """With no appraiser's name shortened."""
-        return spell_out(Language(self.language.code).say(text), self.spelled)
+        return said(spell_out(replace(self.language, short_names={}).say(text), self.spelled))
 
     def picture(self, chart: model.Chart) -> str:
-        return data_url("image/svg+xml", spell_out(chart.draw(self.language), self.spelled).encode())
+        svg = chart.draw(Language(self.language.code, self.language.short_names))
+        return data_url("image/svg+xml", spell_out(svg, self.spelled).encode())
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class Frame:
         if (own := self.branding.templates.get(name)) is None:
             return Markup(environment().get_template(f"blocks/{name}").render(context))
         try:
-            return Markup(spell_out(_own_template(own).render(context), self.write.spelled))
+            return Markup(OWN_START + spell_out(_own_template(own).render(context), self.write.spelled) + OWN_END)
         except (jinja2.TemplateError, TypeError, ArithmeticError, LookupError) as error:
             line = getattr(error, "lineno", None)
             cause = msg("line {row}: {cause}", row=line, cause=str(error)) if line else str(error)
@@ -157,18 +159,35 @@ def _own_template(source: str) -> jinja2.Template:
 
 def document_html(document: model.Document, for_pdf: bool = False, spelled: str = "") -> str:
     """A whole page. For a PDF the style sheet is left out, since the renderer keeps it parsed."""
-    frame = _frame(document, for_pdf, spelled)
+    return _render(document, for_pdf, spelled, Language)
+
+
+def transcribed_html(document: model.Document, spelled: str) -> tuple[str, list[Part]]:
+    """The HTML for a PDF, and its text: one part for the document, and one for each that it encloses."""
+    figures: list[Number | float] = []
+    marked = _render(document, True, spelled, partial(MarkingLanguage, figures=figures))
+    return unmarked(marked), transcribe(marked, figures)
+
+
+def _render(document: model.Document, for_pdf: bool, spelled: str, language: Callable[..., Language]) -> str:
+    frame = _frame(document, for_pdf, spelled, language)
     enclosed = [
-        (model.enclosed_anchor(number), bookmark, each, _frame(each, for_pdf, spelled))
+        (model.enclosed_anchor(number), bookmark, each, _frame(each, for_pdf, spelled, language))
         for number, (bookmark, each) in enumerate(document.enclosed)
     ]
     template = environment().get_template("document.html")
-    return template.render(frame=frame, _=frame.write, document=document, enclosed=enclosed)
+    return template.render(frame=frame, _=frame.write, document=document, enclosed=enclosed, page_count=_page_count)
 
 
-def _frame(document: model.Document, for_pdf: bool, spelled: str) -> Frame:
+def _page_count(pdf: bytes) -> int:
+    from msa5.document.foreign import foreign_pages  # pypdf takes a while to load.
+
+    return len(foreign_pages(pdf))
+
+
+def _frame(document: model.Document, for_pdf: bool, spelled: str, language: Callable[..., Language]) -> Frame:
     names = {name: spell_out(short, spelled) for name, short in document.short_names.items()}
-    write = Writer(Language(document.settings.language, names), for_pdf, spelled)
+    write = Writer(language(document.settings.language, names), for_pdf, spelled)
     running = _running_line([write.say(each) for each in document.running]) or document.subtitle
     return Frame(document.settings, document.branding, document.title, document.subtitle, running, write)
 

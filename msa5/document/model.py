@@ -27,6 +27,13 @@ NOT_APPLICABLE = "–"
 
 
 @dataclass(frozen=True)
+class Keyed(Number):
+    """A figure of the results table, with the first six columns of its row. `Place` makes these."""
+
+    key: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
 class Compound:
     """Several figures in one cell. A spreadsheet gives each a column of its own, headed by its label."""
 
@@ -151,6 +158,12 @@ class Document:
     """Page one of such a report stands alone: it ends with the sign-off, and the sections start on page two."""
     roomy: bool = False
     """Page one holds so little that it is set more generously."""
+    about: Sequence[object] = ()
+    """The results that it reports. A PDF attaches the data of each, and the banner has the first one's verdict."""
+    foreign: bytes = b""
+    """A PDF made elsewhere. Its pages follow the sections, and `verify` calls such a study stated, not recomputed."""
+    answered: bool = False
+    """For an enclosed study that does not pass: a later one answers it, so the cover may still be acceptable."""
 
 
 def enclosed_anchor(number: int) -> str:
@@ -167,7 +180,10 @@ def number(figure: Figure | None, digits: int, *limits: float, percent: bool = F
 def interval(ends: Interval, digits: int) -> object:
     if isinstance(ends.low, Undefined):
         return ends.low
-    low, high = Number(ends.low, digits), Number(float(ends.high), digits)
+    return _interval(Number(ends.low, digits), Number(float(ends.high), digits))
+
+
+def _interval(low: Number, high: Number) -> Compound:
     return Compound(msg("({low}, {high})", low=low, high=high), ((msg("low"), low), (msg("high"), high)))
 
 
@@ -175,9 +191,58 @@ def rate(share: Proportion | None, *limits: float) -> object:
     """A percentage with the counts behind it."""
     if share is None or isinstance(share.percent, Undefined):
         return NOT_APPLICABLE if share is None else share.percent
-    value = Number.beside(share.percent, 1, *limits, percent=True)
-    text = msg("{value} ({count}/{total})", value=value, count=share.count, total=share.total)
-    return Compound(text, (("", value), (msg("count"), Number(share.count)), (msg("of"), Number(share.total))))
+    return _rate(Number.beside(share.percent, 1, *limits, percent=True), Number(share.count), Number(share.total))
+
+
+def _rate(value: Number, count: Number, total: Number) -> Compound:
+    text = msg("{value} ({count}/{total})", value=value, count=count, total=total)
+    return Compound(text, (("", value), (msg("count"), count), (msg("of"), total)))
+
+
+class Place(NamedTuple):
+    """The rows of the results table that share their first five columns. It prints a figure with its key.
+
+    `verify` recomputes a figure by its key, so print each figure of a table this way:
+
+        at = Place("cohen", each.appraiser, each.versus)
+        row = [at.whole("n", each.n), at.number("cohen_kappa", each.kappa, 4), at.interval("ci", each.ci, 3)]
+
+    No PDF is written if a key names no row, or one of another value. A Number without a key gets one if it equals a
+    result and is graded or had to be rounded; any other stays plain text.
+    """
+
+    section: str
+    appraiser: str = ""
+    versus: str = ""
+    category: str = ""
+    versus_category: str = ""
+
+    def keyed(self, statistic: str, figure: Number) -> Keyed:
+        return Keyed(figure.value, figure.digits, figure.percent, (*self, statistic))
+
+    def whole(self, statistic: str, count: int) -> Keyed:
+        return self.keyed(statistic, Number(count))
+
+    def number(
+        self, statistic: str, figure: Figure | None, digits: int, *limits: float, percent: bool = False
+    ) -> object:
+        shown = number(figure, digits, *limits, percent=percent)
+        return self.keyed(statistic, shown) if isinstance(shown, Number) else shown
+
+    def interval(self, name: str, ends: Interval, digits: int) -> object:
+        """Its rows are NAME_low and NAME_high."""
+        if isinstance(ends.low, Undefined):
+            return ends.low
+        low, high = Number(ends.low, digits), Number(float(ends.high), digits)
+        return _interval(self.keyed(f"{name}_low", low), self.keyed(f"{name}_high", high))
+
+    def rate(self, name: str, share: Proportion | None, *limits: float, counts: Sequence[str] = ()) -> object:
+        """Its rows are NAME, and the two `counts`, by default NAME_count and NAME_total."""
+        if share is None or isinstance(share.percent, Undefined):
+            return rate(share)
+        count, total = counts or (f"{name}_count", f"{name}_total")
+        value = self.keyed(name, Number.beside(share.percent, 1, *limits, percent=True))
+        return _rate(value, self.whole(count, share.count), self.whole(total, share.total))
 
 
 def verdict_cell(verdict: Verdict) -> Cell:

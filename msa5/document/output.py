@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from msa5.document.excel import is_untouched_result, workbook
 from msa5.document.html import BLOCKS, document_html, environment
 from msa5.document.model import Document
-from msa5.document.pdf import Attachments, engine, is_foreign, make_pdf
+from msa5.document.pdf import engine, is_foreign, pdf_bytes
 from msa5.files import is_signed, unwritable, write_whole
 from msa5.text.errors import InputError, OutputError
 from msa5.text.messages import msg
@@ -34,10 +34,10 @@ def prepare(suffix: str) -> None:
         engine()
 
 
-def document_bytes(document: Document, suffix: str, attachments: Callable[[str], Attachments] = lambda _: {}) -> bytes:
-    """`attachments` gives the files for a PDF to carry, given the characters that it spells out."""
+def document_bytes(document: Document, suffix: str) -> bytes:
+    """A PDF from here carries no data. One that does comes from `archive.recording.verifiable_pdf`."""
     if suffix == ".pdf":
-        return make_pdf(lambda spelled: (document_html(document, True, spelled), attachments(spelled)))
+        return pdf_bytes(document)
     if suffix == ".xlsx":
         return workbook(document)
     if suffix == ".txt":

@@ -1,4 +1,4 @@
-"""From HTML to PDF/A-3a with WeasyPrint. Nothing is fetched from the network or the disk."""
+"""From HTML to PDF/A-3a and PDF/UA-1 with WeasyPrint. Nothing is fetched from the network or the disk."""
 
 from __future__ import annotations
 
@@ -8,14 +8,18 @@ import hashlib
 import io
 import logging
 import os
+import re
 import threading
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from msa5.document.html import TEMPLATES
+from msa5.document.html import TEMPLATES, transcribed_html
+from msa5.document.model import Document
+from msa5.document.transcript import OWN_START, Part, paginate
 from msa5.document.widths import font_file
 from msa5.text.errors import OutputError
 from msa5.text.messages import msg
@@ -35,9 +39,8 @@ _NO_PANGO = msg(
     "  Windows: install MSYS2, then in its shell: pacman -S mingw-w64-ucrt-x86_64-pango\n"
     "Without it, ask for HTML or Excel: -o report.html"
 )
-Attachments = Mapping[str, bytes]
-Compose = Callable[[str], tuple[str, Attachments]]
-"""Given the characters to spell out, the HTML and the files to attach."""
+Attach = Callable[[Sequence[Part]], Mapping[str, bytes]]
+"""Given a document's text and pages, the files to attach."""
 
 
 class _Log(logging.Handler):
@@ -83,18 +86,14 @@ def engine() -> tuple[Any, Any, Any, list[Any]]:
     )
 
 
-def make_pdf(compose: Compose) -> bytes:
+def pdf_bytes(document: Document, attach: Attach = lambda _: {}) -> bytes:
     """A character that no font has is spelled out as [U+1234]: left in, it would void the PDF/A."""
     with _LOCK:
         spelled = ""
         while True:
-            html, attachments = compose(spelled)
-            unfit = (
-                set()
-                if html.isascii()
-                else {each for each in set(html) if unicodedata.category(each) in ("Co", "Cn", "Cs")}
-            )
-            pdf, missing = (b"", unfit) if unfit else _write(html, attachments)
+            html, parts = transcribed_html(document, spelled)
+            unfit = {each for each in set(html) if unicodedata.category(each) in ("Co", "Cn", "Cs")}
+            pdf, missing = (b"", unfit) if unfit else _write(document, html, parts, attach)
             if not missing:
                 return pdf
             if missing <= set(spelled):
@@ -110,37 +109,82 @@ def is_foreign(pdf: bytes) -> bool:
     return saves > 1 or (saves == 1 and b"/ID [(" + _MARK not in pdf)
 
 
-def _write(html: str, attachments: Attachments) -> tuple[bytes, set[str]]:
+def _write(document: Document, html: str, parts: Sequence[Part], attach: Attach) -> tuple[bytes, set[str]]:
     weasyprint, fetcher, fonts, (style, *sizes) = engine()
-    files = [
-        weasyprint.Attachment(
-            string=content,
-            name=name,
-            relationship="Source" if name.endswith("ratings.csv") else "Data",
-            created=_FIXED_TIME,
-            modified=_FIXED_TIME,
-            url_fetcher=fetcher,
-        )
-        for name, content in attachments.items()
-    ]
-    digest = hashlib.sha256(b"".join([html.encode(), *attachments.values()])).hexdigest()
-    options = {"pdf_variant": "pdf/a-3a", "attachments": files, "pdf_identifier": _MARK + digest[:27].encode()}
+    documents = [document, *(each for _, each in document.enclosed)]
+    # Pages from elsewhere may lack fonts and tags, so a file that shows any claims no standard.
+    has_foreign_pages = any(each.foreign for each in documents)
+    options = {"pdf_tags": True} if has_foreign_pages else {"pdf_variant": "pdf/a-3a"}
     with _watched() as log:
         try:
             for size in sizes:
-                document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(
+                laid = weasyprint.HTML(string=html, url_fetcher=fetcher).render(
                     fonts, stylesheets=[style, size], **options
                 )
-                if _summaries_fit(document):
+                if _summaries_fit(laid):
                     break
-            pdf: bytes = document.write_pdf(**options)
+            _place(documents, parts, laid)
+            if not has_foreign_pages and _is_accessible(html):
+                _claim_pdf_ua(laid.metadata)
+            attachments = attach(parts)
+            digest = hashlib.sha256(b"".join([html.encode(), *attachments.values()])).hexdigest()
+            identifier = _MARK + digest[:27].encode()
+            pdf: bytes = laid.write_pdf(
+                attachments=[_attachment(name, content) for name, content in attachments.items()],
+                pdf_identifier=identifier,
+                **options,
+            )
         except weasyprint.urls.FatalURLFetchingError as refused:
             log.losses.append(str(refused)[:200])
     if log.losses:
         raise OutputError(
             msg("A picture or other part of the document was lost, so none was written: {cause}", cause=log.losses[0])
         )
+    if has_foreign_pages:
+        from msa5.document.foreign import with_foreign_pages
+
+        pdf = with_foreign_pages(pdf, {page: form for part in parts for page, form in part.foreign.items()})
+        # pypdf spells the identifier otherwise, which is how `is_foreign` knows that a file was saved again.
+        pdf = pdf.replace(b"/ID [ <%s>" % identifier.hex().encode(), b"/ID [(%s)" % identifier)
     return pdf, log.missing
+
+
+def _place(documents: Sequence[Document], parts: Sequence[Part], laid: Any) -> None:
+    """Tell the parts on which pages they came to lie."""
+    # An element that runs over several pages has its anchor on each, and the first counts.
+    numbered = reversed(list(enumerate(laid.pages, 1)))
+    anchors = {name: number for number, page in numbered for name in page.anchors}
+    paginate(parts, anchors, len(laid.pages))
+    for document, part in zip(documents, parts, strict=True):
+        if document.foreign:
+            from msa5.document.foreign import foreign_pages  # pypdf takes a while to load.
+
+            forms = enumerate(foreign_pages(document.foreign), 1)
+            part.foreign = {anchors[f"{part.anchor}-foreign-{number}"]: form for number, form in forms}
+
+
+def _is_accessible(html: str) -> bool:
+    """A screen reader finds no cells in rows that are set as lines, and an author's own block may hold anything."""
+    return OWN_START not in html.partition("<body>")[2] and not re.search(r'<table class="[^"]*\blines\b', html)
+
+
+def _claim_pdf_ua(metadata: Any) -> None:
+    """WeasyPrint names one standard in a file, and readers ignore a second block of metadata. So ours joins its own."""
+    own, end = metadata.generate_rdf_metadata, b"</rdf:RDF>"
+    claim = Path(__file__).with_name("pdf_ua.xml").read_bytes()
+    metadata.generate_rdf_metadata = lambda *standard: own(*standard).replace(end, claim + end)
+
+
+def _attachment(name: str, content: bytes) -> Any:
+    weasyprint, fetcher, *_ = engine()
+    return weasyprint.Attachment(
+        string=content,
+        name=name,
+        relationship="Source" if name.endswith("ratings.csv") else "Data",
+        created=_FIXED_TIME,
+        modified=_FIXED_TIME,
+        url_fetcher=fetcher,
+    )
 
 
 def _summaries_fit(document: Any) -> bool:

@@ -12,6 +12,7 @@ from itertools import accumulate, pairwise, zip_longest
 from typing import NamedTuple
 
 from msa5.document.model import Table, all_notes, as_cell
+from msa5.document.transcript import joined
 from msa5.document.widths import blank, is_measurable, text_width
 
 PAGE_EMS = 68
@@ -67,7 +68,7 @@ def lay_out(table: Table, say: Callable[[object], str], across: int = 1, for_pdf
         head,
         rows,
         marks,
-        " ".join(map(say, all_notes(table))),
+        joined(map(say, all_notes(table))),
         table.style,
     )
     if laid.widths:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from msa5.archive import attachments
+from msa5.archive.recording import verifiable_pdf
 from msa5.document.model import (
     NOT_APPLICABLE,
     Banner,
@@ -20,7 +20,6 @@ from msa5.document.model import (
     enclosed_anchor,
     verdict_cell,
 )
-from msa5.document.output import document_bytes
 from msa5.kinds import analyze, document_of
 from msa5.kinds.loading import Reader
 from msa5.kinds.protocol import AnyResult
@@ -127,26 +126,7 @@ class Package:
         ]
 
     def pdf(self) -> bytes:
-        return document_bytes(self.document(), ".pdf", self._attachments)
-
-    def _attachments(self, spelled: str) -> dict[str, bytes]:
-        files = {
-            prefix(number) + name: content
-            for number, result in enumerate(self.results)
-            for name, content in attachments.pack(result, spelled).items()
-        }
-        cover = {
-            "cover": self.settings.model_dump(include=set(_COVER_SETTINGS)),
-            "lines": [line.model_dump(mode="json") for line in self.lines],
-            "studies": len(self.results),
-            "own_blocks": sorted(self.branding.templates),
-            "spelled_out": spelled,
-        }
-        return files | {attachments.MANIFEST: attachments.manifest_bytes(cover, files)}
-
-
-def prefix(number: int) -> str:
-    return f"{number + 1:03d}-"
+        return verifiable_pdf(self.document())
 
 
 def gather(

@@ -158,7 +158,8 @@ def test_nothing_but_the_ratings_reaches_the_customer(tmp_path):
     pdf = report_bytes(result, ".pdf")
     attached = {name: content for name, (content,) in reader(pdf).attachments.items()}
     everything = b"".join([pdf, " ".join(pages(pdf)).encode(), *attached.values(), report_bytes(result, ".html")])
-    assert set(attached) == {"ratings.csv", "ratings.toml", "rules.toml", "results.csv", "manifest.json", "logo.png"}
+    data = {"ratings.csv", "ratings.toml", "rules.toml", "results.csv", "logo.png"}
+    assert set(attached) == {*data, "manifest.json", "document.json"}
     assert b"SECRET" not in everything
     assert tmp_path.name.encode() not in everything
     assert len(reader(pdf).pages[0].images) == 1

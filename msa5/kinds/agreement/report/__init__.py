@@ -40,6 +40,7 @@ def document(result: Result, medium: Medium) -> Document:
         short_names={name: name for name in study.appraisers} | shortened(study.appraisers, LONGEST_NAME),
         is_study_report=True,
         roomy=page_one.is_roomy(result),
+        about=[result],
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from msa5.document.model import NOT_APPLICABLE, Block, Chart, Section, Table, name, number, shortened
+from msa5.document.model import NOT_APPLICABLE, Block, Chart, Place, Section, Table, name, shortened
 from msa5.kinds.agreement.analysis.accuracy import acceptance
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.report.page_one import FINDINGS_ON_PAGE_ONE
@@ -134,12 +134,12 @@ def _symmetry(result: Result, abridged: bool) -> Block:
     rows = [
         [
             msg("{appraiser} – {versus}", appraiser=test.appraiser, versus=test.versus),
-            test.n,
-            number(test.chi2, 3),
-            test.df,
-            number(test.p, 4),
+            at.whole("n", test.n),
+            at.number("bowker_chi2", test.chi2, 3),
+            at.whole("bowker_df", test.df),
+            at.number("bowker_p", test.p, 4),
         ]
-        for test in tests
+        for test, at in ((each, Place("symmetry", each.appraiser, each.versus)) for each in tests)
     ]
     return Table(
         msg("Bowker's test of symmetry (ISO 22514-7)"), [[msg("Comparison"), "n", "χ²", msg("DF"), "p"]], rows, notes
@@ -172,7 +172,8 @@ def grey_zone_section(result: Result) -> Section:
         [label, limit, *((zone.accepted, zone.rejected, zone.width) if isinstance(zone, Zone) else [zone] * 3), ""]
         for label, limit, zone in sides
     ]
-    rows.append([msg("Mean width d"), "", "", "", grey.width, number(grey.percent_grr, 1, *GRR_LIMITS, percent=True)])
+    grr = Place("grey_zone").number("percent_grr", grey.percent_grr, 1, *GRR_LIMITS, percent=True)
+    rows.append([msg("Mean width d"), "", "", "", grey.width, grr])
     notes = []
     if isinstance(grey.divisor, float):
         by_sigma = grey.divisor < study.settings.bounds[1] - study.settings.bounds[0]

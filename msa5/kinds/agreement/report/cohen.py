@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
-from msa5.document.model import Block, Cell, Compound, Grid, Section, Table, interval, name, number
+from msa5.document.model import Block, Cell, Compound, Grid, Place, Section, Table, name
 from msa5.kinds.agreement.analysis.comparisons import Comparison
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import BANDS, pair_name
@@ -23,6 +24,16 @@ _MOST_CATEGORIES = 12
 """A wider cross-tab does not fit the page's width."""
 _MATRIX_APPRAISERS = 16
 """A wider matrix of kappas does not fit the page's width."""
+_RELATIVES: dict[str, Text] = {
+    "scott_pi": msg("Scott's pi"),
+    "brennan_prediger": "Brennan–Prediger",
+    "gwet_ac1": msg("Gwet's AC1"),
+    "kappa_max": msg("Maximum kappa"),
+    "prevalence_index": msg("Prevalence index"),
+    "bias_index": msg("Bias index"),
+    "linear_kappa": msg("Linear kappa"),
+    "quadratic_kappa": msg("Quadratic kappa"),
+}
 
 
 def section(result: Result, abridged: bool) -> Section:
@@ -66,20 +77,30 @@ def section(result: Result, abridged: bool) -> Section:
     return Section(TITLE, blocks)
 
 
+def _place(each: Comparison) -> Place:
+    return Place("cohen" if each.versus else "cohen_standard", each.appraiser, each.versus)
+
+
 def cross_tab(each: Comparison) -> Table:
-    def cell(count: int, expected: Figure) -> object:
+    def cell(row: str, column: str, count: int, expected: Figure) -> object:
+        at = _place(each)._replace(category=row, versus_category=column)
+        observed = at.whole("count", count)
         if isinstance(expected, Undefined):
-            return count
-        figures = (("", Number(count)), (msg("expected"), Number(expected, 1)))
-        return Compound(msg("{count} ({expected})", count=count, expected=figures[1][1]), figures)
+            return observed
+        by_chance = at.keyed("expected_count", Number(expected, 1))
+        text = msg("{count} ({expected})", count=observed, expected=by_chance)
+        return Compound(text, (("", observed), (msg("expected"), by_chance)))
 
     total = msg("Total")
     lines = zip(each.categories, each.counts, each.expected_counts, each.row_totals, strict=True)
-    rows = [[label, *map(cell, counts, expected), sum_] for label, counts, expected, sum_ in lines]
+    rows = [
+        [label, *map(partial(cell, label), each.categories, counts, expected), sum_]
+        for label, counts, expected, sum_ in lines
+    ]
     return Table(
         pair_name(each),
         [["", *each.categories, total]],
-        [*rows, [total, *each.column_totals, each.n]],
+        [*rows, [total, *each.column_totals, _place(each).whole("n", each.n)]],
         style="cross-tab",
     )
 
@@ -97,14 +118,14 @@ def kappa_table(comparisons: Sequence[Comparison], level: Number, limits: Sequen
     rows = [
         [
             pair_name(each),
-            each.n,
-            number(each.p_observed, 4),
-            number(each.p_expected, 4),
-            number(each.kappa, 4, *limits),
-            interval(each.ci, 3),
+            at.whole("n", each.n),
+            at.number("p_observed", each.p_observed, 4),
+            at.number("p_expected", each.p_expected, 4),
+            at.number("cohen_kappa", each.kappa, 4, *limits),
+            at.interval("ci", each.ci, 3),
             band if isinstance(band := each.landis_koch, Undefined) else BANDS[band],
         ]
-        for each in comparisons
+        for each, at in zip(comparisons, map(_place, comparisons), strict=True)
     ]
     note = msg("Kappa = (pₒ − pₑ) / (1 − pₑ). This interval takes the part as the unit; charts and conclusions use it.")
     return Table(msg("Cohen's kappa"), [head], rows, [note])
@@ -121,11 +142,16 @@ def error_table(comparisons: Sequence[Comparison], level: Number) -> Table:
     rows = [
         [
             pair_name(each),
-            *(number(each.se_cohen, 4), interval(each.wald, 3), number(each.wald_z, 2), number(each.wald_p, 4)),
-            *(number(each.se_asymptotic, 4), interval(each.asymptotic, 3)),
-            *(number(each.se_null, 4), number(each.z, 2), number(each.p, 4)),
+            *(
+                at.number("se_cohen", each.se_cohen, 4),
+                at.interval("wald", each.wald, 3),
+                at.number("wald_z", each.wald_z, 2),
+                at.number("wald_p", each.wald_p, 4),
+            ),
+            *(at.number("se_asymptotic", each.se_asymptotic, 4), at.interval("asymptotic", each.asymptotic, 3)),
+            *(at.number("se_null", each.se_null, 4), at.number("z", each.z, 2), at.number("p", each.p, 4)),
         ]
-        for each in comparisons
+        for each, at in zip(comparisons, map(_place, comparisons), strict=True)
     ]
     note = msg("These take every rating as independent. The first p is two-sided, the second one-sided.")
     return Table(
@@ -137,22 +163,14 @@ def error_table(comparisons: Sequence[Comparison], level: Number) -> Table:
 
 
 def relatives_table(comparisons: Sequence[Comparison], notes: Sequence[Text] = ()) -> Table:
-    def figures(each: Comparison) -> dict[Text, Figure | None]:
-        others = each.relatives
-        return {
-            msg("Scott's pi"): others.scott_pi,
-            "Brennan–Prediger": others.brennan_prediger,
-            msg("Gwet's AC1"): others.gwet_ac1,
-            msg("Maximum kappa"): others.kappa_max,
-            msg("Prevalence index"): others.prevalence_index,
-            msg("Bias index"): others.bias_index,
-            msg("Linear kappa"): each.linear.kappa if each.linear else None,
-            msg("Quadratic kappa"): each.quadratic.kappa if each.quadratic else None,
-        }
+    def figures(each: Comparison) -> dict[str, Figure]:
+        weighted = {"linear_kappa": each.linear, "quadratic_kappa": each.quadratic}
+        found = vars(each.relatives) | {key: test.kappa for key, test in weighted.items() if test}
+        return {key: found[key] for key in _RELATIVES if found.get(key) is not None}
 
-    columns = [label for label, figure in figures(comparisons[0]).items() if figure is not None]
+    columns = [_RELATIVES[key] for key in figures(comparisons[0])]
     rows = [
-        [pair_name(each), *(number(figure, 3) for figure in figures(each).values() if figure is not None)]
+        [pair_name(each), *(_place(each).number(key, figure, 3) for key, figure in figures(each).items())]
         for each in comparisons
     ]
     return Table(
@@ -166,17 +184,17 @@ def relatives_table(comparisons: Sequence[Comparison], notes: Sequence[Text] = (
 def _overall(result: Result) -> list[Message]:
     if not (found := result.reliability):
         return []
-    labelled = (
-        (msg("Krippendorff's alpha"), found.alpha_nominal),
-        (msg("ordinal alpha"), found.alpha_ordinal),
-        (msg("interval alpha"), found.alpha_interval),
-        (msg("Gwet's AC1"), found.gwet_ac1),
-        ("ICC", found.icc),
-    )
+    labels = {
+        "alpha_nominal": msg("Krippendorff's alpha"),
+        "alpha_ordinal": msg("ordinal alpha"),
+        "alpha_interval": msg("interval alpha"),
+        "gwet_ac1": msg("Gwet's AC1"),
+        "icc": "ICC",
+    }
     figures = [
-        msg("{label} {value}", label=label, value=Number(value, 3))
-        for label, value in labelled
-        if isinstance(value, float)
+        msg("{label} {value}", label=label, value=Place("between").number(key, value, 3))
+        for key, label in labels.items()
+        if isinstance(value := getattr(found, key), float)
     ]
     return [msg("Over all appraisers and trials: {figures}.", figures=figures)] if figures else []
 
@@ -185,7 +203,9 @@ def _matrix(result: Result) -> Table:
     names = result.study.appraisers
     limits = result.study.rules.cohen_kappa
     kappas = {
-        (each.versus, each.appraiser): number(each.kappa, 2, *(limits.bounds if limits else ()))
+        (each.versus, each.appraiser): _place(each).number(
+            "cohen_kappa", each.kappa, 2, *(limits.bounds if limits else ())
+        )
         for each in result.cohen
     }
     rows = [

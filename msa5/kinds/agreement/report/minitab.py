@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from msa5.document.model import NOT_APPLICABLE, Block, Cell, Chart, Grid, Section, Table, interval, name, number, rate
+from msa5.document.model import NOT_APPLICABLE, Block, Cell, Chart, Grid, Place, Section, Table, name, number, rate
 from msa5.kinds.agreement.analysis.model import Accuracy, Agreement
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import SECTIONS
@@ -63,6 +63,10 @@ def _who(line: Agreement | Accuracy) -> Message:
     return name(line.appraiser) if line.appraiser else msg("All")
 
 
+def _place(each: Accuracy) -> Place:
+    return Place("each_vs_standard" if each.appraiser else "overall_accuracy", each.appraiser)
+
+
 def _chart(result: Result) -> Iterator[Chart]:
     panels = [(SECTIONS[key], lines) for key in ("within", "each_vs_standard") if (lines := result.agreements[key])]
 
@@ -95,17 +99,13 @@ def _agreement(key: str, lines: Sequence[Agreement], study: Study) -> Table:
         "%",
         msg("{level} CI", level=confidence_level(study.settings.confidence)),
     ]
-    rows = [
-        [
-            _who(line),
-            line.matched.total,
-            line.matched.count,
-            number(line.matched.percent, 2),
-            interval(line.matched.interval, 2),
-        ]
-        for line in lines
-    ]
-    return Table(SECTIONS[key], [head], rows, [_MATCHED[key]])
+
+    def row(line: Agreement) -> list[object]:
+        at, share = Place(key, line.appraiser), line.matched
+        counts = at.whole("inspected", share.total), at.whole("matched", share.count)
+        return [_who(line), *counts, at.number("percent", share.percent, 2), at.interval("percent", share.interval, 2)]
+
+    return Table(SECTIONS[key], [head], list(map(row, lines)), [_MATCHED[key]])
 
 
 def _disagreement(result: Result) -> Table:
@@ -115,9 +115,15 @@ def _disagreement(result: Result) -> Table:
 
     def row(each: Accuracy) -> Iterator[object]:
         yield _who(each)
-        always = [each.always_rated(rated, true) for rated, true in directions] or [each.always_mistaken]
-        for count, percent in (*always, (each.mixed.count, each.mixed.percent)):
+        for rated, true in directions:
+            at = _place(each)._replace(category=labels[rated], versus_category=labels[true])
+            count, percent = each.always_rated(rated, true)
+            yield from (at.whole("always_wrong_count", count), at.number("always_wrong_percent", percent, 2))
+        if not directions:
+            count, percent = each.always_mistaken
             yield from (count, number(percent, 2))
+        yield _place(each).whole("mixed_count", each.mixed.count)
+        yield _place(each).number("mixed_percent", each.mixed.percent, 2)
 
     kinds: list[Text] = [f"# {labels[rated]} / {labels[true]}" for rated, true in directions] or [msg("# Always wrong")]
     head = [msg("Appraiser"), *(cell for kind in (*kinds, msg("# Mixed")) for cell in (kind, msg("Percent")))]
@@ -140,10 +146,15 @@ def _kappas(key: str, lines: Sequence[Agreement], study: Study, abridged: bool) 
     with_cohen = any(line.cohen for line in lines)
     limits = study.rules.fleiss_kappa.bounds if study.rules.fleiss_kappa else ()
 
-    def figures(test: KappaTest | None, *bounds: float) -> list[object]:
+    def figures(at: Place, method: str, test: KappaTest | None, *bounds: float) -> list[object]:
         if test is None:
             return [NOT_APPLICABLE] * 4
-        return [number(test.kappa, 6, *bounds), number(test.se, 7), number(test.z, 5), number(test.p, 4)]
+        return [
+            at.number(f"{method}_kappa", test.kappa, 6, *bounds),
+            at.number(f"{method}_se", test.se, 7),
+            at.number(f"{method}_z", test.z, 5),
+            at.number(f"{method}_p", test.p, 4),
+        ]
 
     rows = []
     for line in lines:
@@ -152,7 +163,9 @@ def _kappas(key: str, lines: Sequence[Agreement], study: Study, abridged: bool) 
                 (*table.by_category, table.overall)[level] if table else None for table in (line.fleiss, line.cohen)
             )
             label = study.categories[level] if level < k else msg("Overall")
-            rows.append([_who(line), label, *figures(fleiss, *limits), *(figures(cohen) if with_cohen else ())])
+            at = Place(key, line.appraiser, category=study.categories[level] if level < k else "")
+            beside = figures(at, "cohen", cohen) if with_cohen else []
+            rows.append([_who(line), label, *figures(at, "fleiss", fleiss, *limits), *beside])
     columns = [msg("Kappa"), msg("SE Kappa"), "Z", msg("P(vs > 0)")]
     head: list[list[object]] = [[msg("Appraiser"), msg("Response"), *columns * (1 + with_cohen)]]
     if with_cohen:
@@ -171,15 +184,27 @@ def _kappas(key: str, lines: Sequence[Agreement], study: Study, abridged: bool) 
 
 
 def _kendall(result: Result) -> list[Block]:
-    lines = [line for table in result.agreements.values() for line in table]
+    lines = [(line, Place(key, line.appraiser)) for key, table in result.agreements.items() for line in table]
     concordance = [
-        [_who(line), number(each.w, 6), number(each.chi2, 3), each.df, number(each.p, 4)]
-        for line in lines
+        [
+            _who(line),
+            at.number("kendall_w", each.w, 6),
+            at.number("kendall_chi2", each.chi2, 3),
+            at.whole("kendall_df", each.df),
+            at.number("kendall_p", each.p, 4),
+        ]
+        for line, at in lines
         if (each := line.concordance)
     ]
     correlation = [
-        [_who(line), number(tau.tau, 6), number(tau.se, 7), number(tau.z, 4), number(tau.p, 4)]
-        for line in lines
+        [
+            _who(line),
+            at.number("kendall_tau", tau.tau, 6),
+            at.number("kendall_tau_se", tau.se, 7),
+            at.number("kendall_tau_z", tau.z, 4),
+            at.number("kendall_tau_p", tau.p, 4),
+        ]
+        for line, at in lines
         if (tau := line.correlation)
     ]
     tables = [
@@ -210,23 +235,18 @@ def accuracy_section(result: Result, abridged: bool) -> Section:
     limits = {key: each.bounds for key, each in study.rules.criteria.items()}
     head = [msg("Appraiser"), msg("Accuracy"), msg("{level} CI", level=confidence_level(study.settings.confidence))]
     head += [msg("Bad rated good"), msg("Good rated bad")] if rates else []
-    rows = [
-        [
-            _who(each),
-            rate(each.accuracy),
-            interval(each.accuracy.interval, 1),
-            *(
-                [
-                    rate(each.misses, *limits.get("miss_rate", ())),
-                    rate(each.false_alarms, *limits.get("false_alarm_rate", ())),
-                ]
-                if rates
-                else []
-            ),
-            rate(each.mixed),
-        ]
-        for each in lines
-    ]
+    rows = []
+    for each in lines:
+        at, errors = _place(each), {"miss_rate": each.misses, "false_alarm_rate": each.false_alarms} if rates else {}
+        rows.append(
+            [
+                _who(each),
+                at.rate("accuracy", each.accuracy),
+                at.interval("accuracy", each.accuracy.interval, 1),
+                *(at.rate(key, share, *limits.get(key, ())) for key, share in errors.items()),
+                rate(each.mixed),
+            ]
+        )
     note = msg("Accuracy counts each rating; effectiveness counts a part only if every trial is right.")
     blocks: list[Block] = [
         Table(msg("Accuracy and misclassification"), [[*head, msg("Rated both ways")]], rows, [note])
@@ -235,7 +255,13 @@ def accuracy_section(result: Result, abridged: bool) -> Section:
     trials = range(len(result.overall_accuracy.by_trial))
     if abridged and max(len(study.categories), len(trials)) > _MOST_BREAKDOWN:
         return Section(title, [*blocks, msg("Accuracy by standard and by trial is in the attached results.")])
-    by_standard = [[rate(share) for share in each.by_standard] for each in lines]
+    by_standard = [
+        [
+            _place(each)._replace(category=label).rate("accuracy", share)
+            for label, share in zip(study.categories, each.by_standard, strict=True)
+        ]
+        for each in lines
+    ]
     by_trial = [[rate(share) if share.total else NOT_APPLICABLE for share in each.by_trial] for each in lines]
     labels: list[Text] = [
         *(msg("Standard {label}", label=label) for label in study.categories),

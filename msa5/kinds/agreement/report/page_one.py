@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from msa5.document.model import NOT_APPLICABLE, SHAPED, SYMBOLS, Cell, Chart, Table, clipped, name, number, rate
+from msa5.document.model import NOT_APPLICABLE, SHAPED, SYMBOLS, Cell, Chart, Place, Table, clipped, name
 from msa5.kinds.agreement.analysis.judge import badness
 from msa5.kinds.agreement.analysis.model import Score
 from msa5.kinds.agreement.analysis.result import Result
@@ -160,7 +160,13 @@ def scorecard(result: Result, abridged: bool) -> Table:
 def _score_cell(score: Score | None) -> object:
     if score is None:
         return NOT_APPLICABLE
-    content = rate(score.counts, *score.limits.bounds) if score.counts else number(score.value, 2, *score.limits.bounds)
+    at, bounds = Place(score.section, score.appraiser, score.versus), score.limits.bounds
+    if score.criterion == "within_agreement":
+        content = at.rate("percent", score.counts, *bounds, counts=("matched", "inspected"))
+    elif score.counts:
+        content = at.rate(score.criterion, score.counts, *bounds)
+    else:
+        content = at.number(score.criterion, score.value, 2, *bounds)
     return Cell(content, None if score.grade is Verdict.INCOMPLETE else score.grade)
 
 
