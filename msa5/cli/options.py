@@ -27,6 +27,8 @@ _VALUES = {
     "language": "|".join(LANGUAGES),
     "paper": "a4|letter",
     "logo": "FILE",
+    "master": "FILE",
+    "purpose": "gauge|appraiser",
     "templates": "FOLDER",
     "date": "YYYY-MM-DD",
 }

@@ -46,6 +46,15 @@ class AnyResult(Protocol):
     def cross_check(self) -> CrossCheck: ...
 
 
+class Appraiser(Strict):
+    """One person's own figures in a study. `short_on` names the criteria that they do not meet."""
+
+    name: str
+    grade: Verdict
+    short_on: tuple[str, ...] = ()
+    trials: int = 0
+
+
 class Digest(Strict):
     """What the plant keeps of a result, in one language. A kind leaves out the figures that it does not have."""
 
@@ -53,13 +62,26 @@ class Digest(Strict):
     rules: str = ""
     reason: str = ""
     deciding: str = ""
-    """The figure that gave the verdict, in a few words."""
+    """The figure that gave the verdict, in a few words. It may say whose it is."""
+    key_figure: str = ""
+    """The same for the customer, with nobody's name."""
+    method: str = ""
+    """Set only where one kind has several methods, each with a history of its own."""
     kappa: float | None = None
     kappa_limit: float | None = None
     miss_rate: float | None = None
     miss_limit: float | None = None
-    appraisers: tuple[tuple[str, Verdict, tuple[str, ...]], ...] = ()
-    """Each appraiser's own grade, and the criteria on which they fall short."""
+    appraisers: tuple[Appraiser, ...] = ()
+    causes_are_personal: bool = False
+    """It fails by some appraisers' own figures alone, so that a retest of those people can answer it."""
+    trials: int = 0
+    """The fewest that any appraiser made. With the next four, it says how hard the study was."""
+    bad_parts: int = 0
+    defect_classes: tuple[str, ...] = ()
+    missed_classes: tuple[str, ...] = ()
+    has_reference_values: bool = False
+    fingerprint: str = ""
+    """Equal for two copies of one study. It is empty where two real studies could well have the same data."""
 
 
 @dataclass(frozen=True)

@@ -291,7 +291,8 @@ def qualification(now: Sequence[Standing], language: Language, abridged: bool) -
     marks: dict[str, dict[int, str]] = defaultdict(dict)
     needs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row, each in enumerate(now):
-        for name, grade, criteria in each.latest.appraisers if each.latest else ():
+        for person in each.latest.appraisers if each.latest else ():
+            name, grade, criteria = person.name, person.grade, person.short_on
             key = name_key(names.setdefault(name_key(name), name))
             letters = dict.fromkeys(language.say(_LETTERS[criterion]) for criterion in criteria)
             marks[key][row] = f"{SYMBOLS[grade]} {''.join(letters)}".strip()

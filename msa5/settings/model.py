@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from msa5.settings.header import HEADER_FIELDS, HeaderSettings
 from msa5.settings.judging import OUTPUT_FIELDS, STUDY_FIELDS, JudgingSettings
+from msa5.settings.plant import PLANT_FIELDS, PlantSettings
 from msa5.settings.reading import COLUMN_FIELDS, READING_FIELDS, ReadingSettings
 
-LABELS = {**HEADER_FIELDS, **READING_FIELDS, **COLUMN_FIELDS, **STUDY_FIELDS, **OUTPUT_FIELDS}
+LABELS = {**HEADER_FIELDS, **READING_FIELDS, **COLUMN_FIELDS, **STUDY_FIELDS, **PLANT_FIELDS, **OUTPUT_FIELDS}
 
 
-class Settings(JudgingSettings, ReadingSettings, HeaderSettings):
+class Settings(PlantSettings, JudgingSettings, ReadingSettings, HeaderSettings):
     """What a study is about, how to read it and how to judge it. docs/settings.md explains each."""
 
     @property

@@ -1,6 +1,6 @@
 """Where settings come from, and which source wins.
 
-Strongest first: options; NAME.toml beside the study; the study's own header block; the nearest msa5.toml.
+Strongest first: options; NAME.toml beside the study; the study's own header block; each msa5.toml, the nearest first.
 """
 
 from __future__ import annotations
@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,13 +15,14 @@ from msa5.files import read_bytes
 from msa5.settings.header import HEADER_FIELDS
 from msa5.settings.model import Settings
 from msa5.settings.parsing import parse_toml, validated
+from msa5.settings.plant import OUTSIDE_KEYS, Ignored
 from msa5.settings.rules import BUILT_IN, RuleSet, built_in_rules
 from msa5.text.decoding import open_text
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 
 FOLDER_FILE = "msa5.toml"
-_ONE_STUDY_ONLY = ("accept", "limits", "date")
+_ONE_STUDY_ONLY = ("accept", "limits", "date", "purpose")
 Parsed = TypeVar("Parsed")
 
 
@@ -43,19 +43,11 @@ class Sources:
         path = path.absolute()
         own = [] if path.is_dir() else [file for file in [path.with_suffix(".toml")] if _exists(file, root)]
         folder = (path if path.is_dir() else path.parent).resolve()
-        shared = list(
-            islice((file for each in (folder, *folder.parents) if _exists(file := each / FOLDER_FILE, root)), 1)
-        )
-        defaults = _read_settings(shared[0], root) if shared else {}
-        for key in _ONE_STUDY_ONLY:
-            if key in defaults:
-                problem = msg(
-                    "{file}: {key} belongs to one study. Move it to the TOML file named after that study.",
-                    file=shown_name(shared[0], root),
-                    key=key,
-                )
-                raise InputError(problem)
-        stated = _read_settings(own[0], root) if own else {}
+        shared = [file for each in (folder, *folder.parents) if _exists(file := each / FOLDER_FILE, root)]
+        defaults: dict[str, Any] = {}
+        for file in reversed(shared):
+            defaults |= _folder_settings(file, root)
+        stated = _own_settings(own[0], root, is_outside=path.suffix.lower() == ".pdf") if own else {}
         return cls({**stated, **options}, defaults, (*own, *shared), root)
 
     @classmethod
@@ -112,6 +104,7 @@ class Sources:
         """Every file that the settings depend on."""
         settings = self.settings()
         named = [name for name in (settings.rules, settings.logo) if name and name.lower() not in BUILT_IN]
+        named += [settings.master] if settings.master else []
         return (*self.files, *(Path(name).absolute() for name in named), *self._template_files())
 
     def _template_files(self) -> list[Path]:
@@ -156,17 +149,43 @@ def _read(path: Path, root: Path | None, parse: Callable[[bytes], Parsed]) -> Pa
         raise
 
 
-def _read_settings(path: Path, root: Path | None) -> dict[str, Any]:
+def _folder_settings(path: Path, root: Path | None) -> dict[str, Any]:
     def parse(content: bytes) -> dict[str, Any]:
         values = parse_toml(content)
-        settings = validated(Settings, values)
-        for key in ("rules", "logo", "templates"):
-            name = getattr(settings, key)
-            if name and (key != "rules" or name.lower().endswith(".toml")):
-                values[key] = str(path.parent / name)
-        return values
+        validated(Ignored, {"ignore": values.pop("ignore", ())})
+        for key in (key for key in _ONE_STUDY_ONLY if key in values):
+            raise InputError(
+                msg("{key} belongs to one study. Move it to the TOML file named after that study.", key=key)
+            )
+        return _checked(values, path)
 
     return _read(path, root, parse)
+
+
+def _own_settings(path: Path, root: Path | None, is_outside: bool) -> dict[str, Any]:
+    def parse(content: bytes) -> dict[str, Any]:
+        values = parse_toml(content)
+        if "ignore" in values:
+            raise InputError(msg("ignore belongs in msa5.toml. To skip columns, set ignore_columns."))
+        if not is_outside and values.keys() >= {"method", "verdict"}:
+            problem = msg(
+                "This describes a study made elsewhere, {name}. Give the table another name, or list it under ignore.",
+                name=path.with_suffix(".pdf").name,
+            )
+            raise InputError(problem)
+        return _checked({key: value for key, value in values.items() if not (is_outside and key in OUTSIDE_KEYS)}, path)
+
+    return _read(path, root, parse)
+
+
+def _checked(values: dict[str, Any], path: Path) -> dict[str, Any]:
+    """The values of a settings file, with each path made to start from that file's folder."""
+    settings = validated(Settings, values)
+    for key in ("rules", "logo", "templates", "master"):
+        name = getattr(settings, key)
+        if name and (key != "rules" or name.lower().endswith(".toml")):
+            values[key] = str(path.parent / name)
+    return values
 
 
 def _template_text(content: bytes) -> str:

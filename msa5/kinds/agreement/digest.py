@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from msa5.kinds.agreement.analysis.model import Score
+import hashlib
+
+import numpy as np
+
+from msa5.kinds.agreement.analysis.model import Judgement, Score
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import ALL_APPRAISERS, pair_name, score_number
-from msa5.kinds.protocol import Digest
-from msa5.settings.rules import CRITERIA
-from msa5.text.messages import Language, msg
+from msa5.kinds.agreement.study import Study
+from msa5.kinds.protocol import Appraiser, Digest
+from msa5.settings.rules import CRITERIA, KAPPAS
+from msa5.stats.counting import BLANK
+from msa5.text.messages import Language, Message, msg
 from msa5.verdict import Verdict
+
+_TELLING_ERRORS = 3
+"""Two real studies of one set of parts may both be perfect, or share a slip or two. Only a copy repeats more."""
 
 
 def summarise(result: Result, language: Language) -> Digest:
@@ -18,23 +27,16 @@ def summarise(result: Result, language: Language) -> Digest:
     kappas = [score.value for score in judgement.scores if score.criterion == criterion] or [
         each.kappa for each in result.comparisons
     ]
-    deciding: object = judgement.gaps[0].message if judgement.verdict is Verdict.INCOMPLETE else ""
-    # Where every limit is met, the criterion shown is the one that would decide first.
-    closest = max(judgement.scores, key=_use_of_limit) if judgement.verdict is Verdict.ACCEPTABLE else None
-    if score := judgement.deciding or closest:
-        who = pair_name(score) if score.versus else score.appraiser or ALL_APPRAISERS
-        deciding = msg(
-            "{criterion} {value}, {who}",
-            criterion=CRITERIA[score.criterion],
-            value=score_number(score, float(score.value)),
-            who=who,
-        )
+    kappa = min((kappa for kappa in kappas if isinstance(kappa, float)), default=None)
+    deciding, key_figure = _deciding(judgement)
+    people = appraisers(result)
     figures = {
         "verdict": judgement.verdict,
         "rules": study.rules.name,
         "reason": language.say(judgement.reason),
         "deciding": language.say(deciding),
-        "kappa": min((kappa for kappa in kappas if isinstance(kappa, float)), default=None),
+        "key_figure": language.say(key_figure),
+        "kappa": kappa,
         "kappa_limit": kappa_limits and kappa_limits.acceptable,
         "miss_rate": max(
             (each.misses.percent for each in result.accuracy if each.misses and each.misses.total),
@@ -42,9 +44,56 @@ def summarise(result: Result, language: Language) -> Digest:
             key=float,
         ),
         "miss_limit": study.rules.miss_rate and study.rules.miss_rate.acceptable,
-        "appraisers": [_qualification(name, judgement.scores, bool(judgement.gaps)) for name in study.appraisers],
+        "appraisers": people,
+        "causes_are_personal": _causes_are_personal(judgement, {each.name for each in people if each.short_on}),
+        "trials": min(map(len, study.trials)),
+        "bad_parts": int(study.is_bad(study.standard).sum()) if study.accept else 0,
+        "has_reference_values": not np.isnan(study.reference_values).all(),
+        "fingerprint": _fingerprint(study),
     }
     return Digest.model_validate(figures)
+
+
+def appraisers(result: Result) -> list[Appraiser]:
+    """A low kappa between two does not say which of them is wrong, so only an appraiser's own figures count."""
+    found = []
+    for name, trials in zip(result.study.appraisers, result.study.trials, strict=True):
+        own = [
+            score
+            for score in result.judgement.scores
+            if score.appraiser == name and not score.versus and score.grade is not Verdict.INCOMPLETE
+        ]
+        grades = [score.grade for score in own]
+        if result.judgement.gaps or not own:
+            grades.append(Verdict.INCOMPLETE)
+        short = dict.fromkeys(score.criterion for score in own if score.grade is not Verdict.ACCEPTABLE)
+        grade = max(grades, key=lambda grade: grade.severity)
+        found.append(Appraiser(name=name, grade=grade, short_on=tuple(short), trials=len(trials)))
+    return found
+
+
+def _deciding(judgement: Judgement) -> tuple[object, object]:
+    """What gave the verdict, with and without whose figure it is."""
+    if judgement.verdict is Verdict.ACCEPTABLE:
+        # Where every limit is met, the criterion shown is the one that would decide first.
+        closest = max(judgement.scores, key=_use_of_limit)
+        kappas = [score for score in judgement.scores if score.criterion in KAPPAS]
+        lowest = min(kappas, key=lambda score: float(score.value), default=closest)
+        both = msg("{first}; {second}", first=_figure(lowest), second=_figure(closest))
+        return _with_name(closest), _figure(lowest) if lowest.criterion == closest.criterion else both
+    if judgement.deciding:
+        return _with_name(judgement.deciding), _figure(judgement.deciding)
+    return judgement.gaps[0].message if judgement.gaps else judgement.reason, ""
+
+
+def _figure(score: Score) -> Message:
+    value = score_number(score, float(score.value))
+    return msg("{criterion} {value}", criterion=CRITERIA[score.criterion], value=value)
+
+
+def _with_name(score: Score) -> Message:
+    who = pair_name(score) if score.versus else score.appraiser or ALL_APPRAISERS
+    return msg("{figure}, {who}", figure=_figure(score), who=who)
 
 
 def _use_of_limit(score: Score) -> float:
@@ -53,15 +102,21 @@ def _use_of_limit(score: Score) -> float:
     return abs(float(score.value) - perfect) / (abs(score.limits.acceptable - perfect) or 1)
 
 
-def _qualification(name: str, scores: tuple[Score, ...], lacks_evidence: bool) -> tuple[str, Verdict, list[str]]:
-    """A low kappa between two does not say which of them is wrong, so only an appraiser's own figures count."""
-    own = [
-        score
-        for score in scores
-        if score.appraiser == name and not score.versus and score.grade is not Verdict.INCOMPLETE
-    ]
-    grades = [score.grade for score in own]
-    if lacks_evidence or not own:
-        grades.append(Verdict.INCOMPLETE)
-    short = dict.fromkeys(score.criterion for score in own if score.grade is not Verdict.ACCEPTABLE)
-    return name, max(grades, key=lambda grade: grade.severity), list(short)
+def _causes_are_personal(judgement: Judgement, short: set[str]) -> bool:
+    """Whoever falls short also pulls down each kappa that they are part of, be it a pair's or everyone's."""
+
+    def is_explained(score: Score) -> bool:
+        if score.appraiser:
+            return bool({score.appraiser, score.versus} & short)
+        return score.criterion in KAPPAS
+
+    causes = [score for score in judgement.scores if score.grade is not Verdict.ACCEPTABLE]
+    return bool(short) and not judgement.gaps and all(map(is_explained, causes))
+
+
+def _fingerprint(study: Study) -> str:
+    """Of the ratings alone, since whoever copies a study changes its header."""
+    if study.is_wrong(study.all_columns).sum() + (study.all_columns == BLANK).sum() < _TELLING_ERRORS:
+        return ""
+    data = ascii(study.parts).encode() + study.ratings.tobytes() + study.standard.tobytes()
+    return hashlib.sha256(data).hexdigest()
