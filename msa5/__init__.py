@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from msa5.kinds.agreement.analysis.two_raters import cohen_kappa
     from msa5.kinds.agreement.study import Study
     from msa5.kinds.loading import load_study
+    from msa5.loader.questions import Question
     from msa5.stats.figures import Undefined
     from msa5.verdict import Verdict
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Comparison": "kinds.agreement.analysis.comparisons",
+    "Question": "loader.questions",
     "Result": "kinds.agreement.analysis.result",
     "Study": "kinds.agreement.study",
     "Undefined": "stats.figures",
@@ -37,8 +39,8 @@ _HOMES = {
     "write_report": "archive.report",
 }
 __all__ = [
-    "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Result", "Study", "Undefined",
-    "Verdict", "__version__", "analyze", "cohen_kappa", "load_study", "write_report",
+    "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Question", "Result", "Study",
+    "Undefined", "Verdict", "__version__", "analyze", "cohen_kappa", "load_study", "write_report",
 ]  # fmt: skip
 
 

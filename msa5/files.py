@@ -6,12 +6,14 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from msa5.text.errors import InputError, OutputError
 from msa5.text.messages import msg
 
 MAX_BYTES = 100 * 2**20
+_LONGEST_NAME_PART = 60  # Characters. Windows limits a whole path to 260.
 _SIGNATURE = re.compile(rb"/ByteRange\s*\[\s*0\s+\d+\s+\d+\s+\d+")
 
 
@@ -19,6 +21,20 @@ def shipped_folder(name: str) -> Path:
     """`templates` or `sample_studies`: inside the package in a wheel, beside it in a checkout."""
     inside = Path(__file__).parent / name
     return inside if inside.is_dir() else inside.parent.parent / name
+
+
+def with_name_parts(path: Path, texts: Iterable[str]) -> list[Path]:
+    """The path with each text added to its name, as far as file names allow. No two are alike, even on Windows."""
+    paths: dict[str, Path] = {}
+    for text in texts:
+        part = re.sub(r"[^\w.+-]+", "_", text)[:_LONGEST_NAME_PART].strip("._")
+        stem = wish = f"{path.stem}_{part}" if text else path.stem
+        for number in count(2):
+            if stem.casefold() not in paths:
+                break
+            stem = f"{wish}-{number}"
+        paths[stem.casefold()] = path.with_name(stem + path.suffix)
+    return list(paths.values())
 
 
 def check_size(size: int) -> None:

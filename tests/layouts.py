@@ -128,7 +128,8 @@ def two_row_header(study, rng):
         upper += [named.format(name, study.words[1]), *[""] * (len(study.trials) - 1 + helper)]
         lower += [*(numbered.format(trial, study.words[2]) for trial in study.trials), *["Agree"] * helper]
         for row in rows:
-            row += [*(study.ratings[row[0], name, trial] for trial in study.trials), *[rng.choice("YN")] * helper]
+            own = [study.ratings[row[0], name, trial] for trial in study.trials]
+            row += [*own, *["Y" if len(set(own)) == 1 else "N"] * helper]
     upper, *rows = study.with_standard(upper, rows)
     lower += [""] * bool(study.standard)
     if rng.random() < 0.4:  # The other headings stand in the lower row.

@@ -15,7 +15,7 @@ from msa5.kinds.provenance import Source
 from msa5.results_table import Row, as_csv, csv_bytes
 from msa5.settings import Settings
 from msa5.settings.parsing import parse_toml, validated
-from msa5.settings.reading import COLUMN_FIELDS
+from msa5.settings.reading import ABOUT_THE_FILE
 from msa5.settings.sources import parse_rules
 from msa5.text.errors import InputError
 from msa5.text.messages import Language, msg
@@ -31,7 +31,7 @@ RULES = "rules.toml"
 RESULTS = "results.csv"
 LOGO = "logo.png"
 # These told msa5 how to read the original file, and do not apply to the clean copy.
-_ABOUT_THE_ORIGINAL = (*COLUMN_FIELDS, "sheet", "encoding", "blank", "templates")
+_ABOUT_THE_ORIGINAL = (*ABOUT_THE_FILE, "templates")
 _MOST_SHEETS = 10_000  # A count from a foreign file must not claim all memory.
 
 Files = Mapping[str, bytes]

@@ -17,6 +17,7 @@ from msa5.version import __version__
 _COMMANDS = {
     "report": ("study", "Write the audit report of a study as PDF, HTML or Excel."),
     "analyze": ("study", "Print a study's results as text, CSV or JSON."),
+    "layout": ("study", "Print where msa5 finds a study's tables, as a setting."),
     "kappa": ("tools", "Kappa and its relatives from a table of counts."),
     "worksheet": ("tools", "Make a blind, randomised workbook to collect a study in."),
     "review": ("folder", "The monthly review of a folder of studies."),

@@ -47,7 +47,7 @@ def setting_options(keys: Iterable[str] = LABELS) -> Callable[[Command], Command
         for key in reversed(list(keys)):
             flag, kind = "--" + key.replace("_", "-"), Settings.model_fields[key].annotation
             described: dict[str, Any] = {"help": f"{LABELS[key]}.", "default": None}
-            if kind is bool:
+            if kind in (bool, bool | None):
                 flag = f"{flag}/--no-{flag[2:]}"
             elif key == "limits":
                 described |= {"nargs": 2, "metavar": "LOW HIGH", "help": f"{LABELS[key]}; either may be 'open'."}

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from msa5.kinds.protocol import AnyResult
 
 
-def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: bool) -> AnyResult:
-    """The result of the study at `path`, with everything loaded that writing `output` needs."""
+def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: bool) -> list[AnyResult]:
+    """The result of each study in the file at `path`, with everything loaded that writing `output` needs."""
     on_linux = sys.platform == "linux"
     # A fork is safe here, because Pango and the libraries that start threads are not loaded yet.
     with worker_pool(1, "fork" if on_linux else "spawn") as pool:
@@ -39,8 +39,9 @@ def analyze_for(output: Path, path: Path, settings: Mapping[str, Any], signing: 
         return result.result()
 
 
-def _analysed(path: Path, settings: Mapping[str, Any]) -> AnyResult:
+def _analysed(path: Path, settings: Mapping[str, Any]) -> list[AnyResult]:
     from msa5.kinds import analyze
-    from msa5.kinds.loading import load_study
+    from msa5.kinds.loading import Reader
+    from msa5.settings.sources import Sources
 
-    return analyze(load_study(path, **settings))
+    return [analyze(study) for study in Reader(Sources.around(path, settings)).read_all(path)]

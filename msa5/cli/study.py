@@ -1,4 +1,4 @@
-"""The commands for single studies: report and analyze."""
+"""The commands for single studies: report, analyze and layout."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ import click
 from msa5.archive.signing import SigningKey
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
 from msa5.cli.overlap import analyze_for
-from msa5.files import make_folder
+from msa5.files import make_folder, with_name_parts
+from msa5.settings.reading import COLUMN_FIELDS, READING_FIELDS
 from msa5.text.messages import Language, msg
 from msa5.verdict import VERDICTS, Verdict
 
@@ -46,19 +47,23 @@ def report(
     is_folder = output is not None and (output.is_dir() or not output.suffix)
     target = beside if output is None else output / beside.name if is_folder else output
 
-    result = analyze_for(target, study, settings, signing=key is not None)
+    results = analyze_for(target, study, settings, signing=key is not None)
     from msa5.archive.report import save_report
     from msa5.document.model import Banner
 
     if is_folder:
         make_folder(target.parent)
-    save_report(result, target, key)
-    language = Language(result.study.settings.language)
-    for note in result.study.source.notes(name_sheets=True):
-        click.secho(language.say(note), dim=True)
-    banner = Banner(result.verdict, VERDICTS[result.verdict], result.reason)
-    click.echo(f"\n{language.say(banner.line)}\n{target}")
-    return _gate(result.verdict, fail_on)
+    # Each study of a file with several gets its own name, unless -o names the file for the one that was selected.
+    names = [result.study.settings.select for result in results]
+    is_named = len(results) == 1 and output is not None and not is_folder
+    for result, path in zip(results, [target] if is_named else with_name_parts(target, names), strict=True):
+        save_report(result, path, key)
+        language = Language(result.study.settings.language)
+        for note in result.study.source.notes(name_sheets=True) if result is results[0] else ():
+            click.secho(language.say(note), dim=True)
+        banner = Banner(result.verdict, VERDICTS[result.verdict], result.reason)
+        click.echo(f"\n{language.say(banner.line)}\n{path}")
+    return max(_gate(result.verdict, fail_on) for result in results)
 
 
 def _report_many(
@@ -115,3 +120,23 @@ def analyze(study: Path, style: str, fail_on: str | None, **options: Any) -> int
     else:
         click.echo(as_data(kinds.all_rows(result), style), nl=False)
     return _gate(result.verdict, fail_on)
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@setting_options([*READING_FIELDS, *COLUMN_FIELDS, "language"])
+def layout(study: Path, **options: Any) -> int:
+    """Print the layout of STUDY as TOML. In a settings file, it takes the place of detection.
+
+    If msa5 has a question about the file, the layout is printed as far as it was found, for you to complete.
+    """
+    from msa5.kinds.loading import Reader
+    from msa5.settings.sources import Sources
+
+    reader = Reader(Sources.around(study, given(options)))
+    try:
+        reader.read_all(study)
+    finally:
+        if reader.layout:
+            click.echo(reader.layout.as_toml(), nl=False)
+    return 0

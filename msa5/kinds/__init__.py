@@ -10,8 +10,11 @@ from typing import Any
 
 from msa5.document.model import Document, Medium
 from msa5.kinds.protocol import AnyResult, AnyStudy, Kind
+from msa5.observations import Observed
 from msa5.results_table import Row, rows_of
 from msa5.text.messages import ENGLISH, Language
+
+DEFAULT_KIND = "agreement"
 
 
 @cache
@@ -25,6 +28,14 @@ def kind_named(name: str) -> Kind[Any, Any]:
         raise LookupError(f"There is no kind of study named {name!r}, only {', '.join(kind_names())}.")
     kind: Kind[Any, Any] = importlib.import_module(f"{__name__}.{name}.kind").KIND
     return kind
+
+
+def kind_for(observed: Observed) -> Kind[Any, Any]:
+    """The kind that the setting `kind` names, or else the one that claims the data. The default is agreement."""
+    if named := getattr(observed.settings, "kind", ""):
+        return kind_named(named)
+    others = (kind_named(name) for name in kind_names() if name != DEFAULT_KIND)
+    return next((kind for kind in others if kind.claims(observed)), None) or kind_named(DEFAULT_KIND)
 
 
 def kind_of(result: AnyResult) -> Kind[Any, Any]:

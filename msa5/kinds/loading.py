@@ -1,8 +1,4 @@
-"""Reading a study: file -> cells -> tables -> entries -> Study.
-
-There is no parser per layout. `locate` finds each header, `columns` and `rows` give every column and
-row a role, and `entries` lists the ratings with the cells they came from.
-"""
+"""Reading a study: file -> cells -> layout -> observations -> the study of its kind."""
 
 from __future__ import annotations
 
@@ -14,35 +10,57 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msa5.files import check_size, read_bytes
-from msa5.kinds.agreement.build.assemble import assemble
-from msa5.kinds.agreement.study import Study
+from msa5.document.model import Branding
+from msa5.files import read_bytes
+from msa5.kinds import kind_for
+from msa5.kinds.answers import answer
+from msa5.kinds.protocol import AnyStudy
 from msa5.kinds.provenance import Source
-from msa5.loader.cells import Sheet
-from msa5.loader.choose import choose_tables
-from msa5.loader.frame import read_frame
-from msa5.loader.header_block import read_header_block
-from msa5.loader.table import Table
-from msa5.loader.text_file import read_text_file
-from msa5.loader.workbook import is_workbook, read_workbook
+from msa5.loader import Contents, layout_of
+from msa5.loader.cells import read_cells
+from msa5.loader.cells.frame import read_frame
+from msa5.loader.cells.sheet import Sheet
+from msa5.loader.header_block import entries_on, header_block
+from msa5.loader.questions import Proposal, Question
+from msa5.loader.studies import FoundStudy, cover_entries
+from msa5.loader.tables import Placed
+from msa5.observations import Observed
 from msa5.settings import Settings
+from msa5.settings.layout import Layout
 from msa5.settings.sources import Sources
 from msa5.text.errors import InputError
-from msa5.text.messages import msg
+from msa5.text.messages import Message, msg
 from msa5.text.values import tidy
 
 if TYPE_CHECKING:
     import pandas as pd
 
-SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
 
-
-def load_study(source: str | os.PathLike[str] | pd.DataFrame, /, **settings: Any) -> Study:
+def load_study(source: str | os.PathLike[str] | pd.DataFrame, /, **settings: Any) -> Any:
     """Read a study from a workbook, a text file or a DataFrame.
 
-    Keywords are the settings of docs/settings.md. They win over a TOML file beside the study.
-    Raises `InputError`, naming the cell and the fix, if the study cannot be read one way only.
+    Parameters
+    ----------
+    source : path or pandas.DataFrame
+        The ratings, in any layout of docs/layouts.md.
+    **settings
+        Those of docs/settings.md. They win over a TOML file beside the study.
 
+    Returns
+    -------
+    Study
+        The study of the kind that the file holds.
+
+    Raises
+    ------
+    InputError
+        If the file is at fault. The message names the cell and the fix.
+    Question
+        An `InputError` for a file that can be read in several ways, or holds several studies. Each of its `answers`
+        has `settings` with which the file is read.
+
+    Examples
+    --------
     >>> import pandas as pd
     >>> frame = pd.DataFrame({"Part": [1, 2], "A-1": ["OK", "NOK"], "A-2": ["OK", "OK"]})
     >>> study = load_study(frame, gauge_id="G-17")
@@ -59,40 +77,110 @@ def load_study(source: str | os.PathLike[str] | pd.DataFrame, /, **settings: Any
 
 @dataclass
 class Reader:
-    """Reads one study, and keeps what it found on the way, which is of use even after an error."""
+    """Reads one file, and keeps what it found on the way, which is of use even after an error."""
 
     sources: Sources
     sheets: list[Sheet] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    layout: Layout | None = None
+    contents: Contents | None = None
 
-    def read_file(self, path: Path) -> Study:
+    @property
+    def tables(self) -> list[Placed]:
+        return self.contents.tables if self.contents else []
+
+    def read_file(self, path: Path) -> AnyStudy:
+        """The file's one study, or the one that the setting `select` names."""
+        return self.read_bytes(self._content(path), path.name, path.absolute())
+
+    def read_all(self, path: Path) -> list[AnyStudy]:
+        """Each study of the file. If there are several, `settings.select` names each."""
+        return self._read_bytes(self._content(path), path.name, (path.absolute(),), only_one=False)
+
+    def read_bytes(self, content: bytes, name: str, *inputs: Path) -> AnyStudy:
+        return self._read_bytes(content, name, inputs, only_one=True)[0]
+
+    def read_frame(self, frame: pd.DataFrame) -> AnyStudy:
+        sheet, digest = read_frame(frame)
+        self.sheets = [sheet]
+        return self._answered(Source("DataFrame", digest), only_one=True)[0]
+
+    def settings_so_far(self) -> list[Settings]:
+        """After an error: for each study that was found, the settings with as much of its header as can be read."""
+        if self.contents and self.contents.studies:
+            headers = [
+                self.contents.header(study) for study in self._selected(self.contents.studies) or self.contents.studies
+            ]
+        else:
+            entries = [entry for sheet in self.sheets[:1] for entry in entries_on(sheet)]
+            headers = [header_block([*cover_entries(self.sheets), *entries])]
+        with suppress(InputError):
+            return [self.sources.settings(header.settings) for header in headers]
+        return [self.sources.settings()]
+
+    def _content(self, path: Path) -> bytes:
         with self._naming(path.name):
             if path.name.startswith("~$"):
                 raise InputError(msg("This is Excel's lock file, not a study. Name the workbook itself."))
-            content = read_bytes(path)
-        return self.read_bytes(content, path.name, path.absolute())
+            return read_bytes(path)
 
-    def read_bytes(self, content: bytes, name: str, *inputs: Path) -> Study:
+    def _read_bytes(self, content: bytes, name: str, inputs: tuple[Path, ...], only_one: bool) -> list[AnyStudy]:
         settings = self.sources.settings()
-        source = Source(tidy(name), hashlib.sha256(content).hexdigest(), inputs=inputs)
         with self._naming(name):
             self.sheets, how = read_cells(content, settings)
-            return self._study(replace(source, reading=how))
+            source = Source(tidy(name), hashlib.sha256(content).hexdigest(), how, inputs=inputs)
+            return self._answered(source, only_one)
 
-    def read_frame(self, frame: pd.DataFrame) -> Study:
-        sheet, digest = read_frame(frame)
-        self.sheets = [sheet]
-        return self._study(Source("DataFrame", digest))
+    def _answered(self, source: Source, only_one: bool) -> list[AnyStudy]:
+        def attempt(proposal: Proposal) -> tuple[Message, int]:
+            reader = Reader(replace(self.sources, stated={**self.sources.stated, **proposal}), self.sheets)
+            first, *others = reader._studies(source, only_one)
+            assert reader.contents
+            design = (
+                first.design
+                if not others
+                else msg("{count} studies, the first with {design}", count=len(others) + 1, design=first.design)
+            )
+            return design, reader.contents.left_out(self.sheets)
 
-    def settings_so_far(self) -> Settings:
-        """After an error: the settings, with as much of the header block as can be read."""
-        with suppress(InputError):
-            return self.sources.settings(read_header_block(self.sheets, self.tables).settings)
-        return self.sources.settings()
+        try:
+            return self._studies(source, only_one)
+        except Question as question:
+            stated = self.sources.settings().model_dump(exclude_unset=True)
+            answer(question, attempt, stated, sum(sheet.codes.size for sheet in self.sheets))
+            raise
 
-    def _study(self, source: Source) -> Study:
-        self.tables = choose_tables(self.sheets, self.sources.settings())
-        return assemble(self.sheets, self.tables, self.sources, source)
+    def _studies(self, source: Source, only_one: bool) -> list[AnyStudy]:
+        self.layout, is_detected = layout_of(self.sheets, self.sources)
+        self.contents = contents = Contents.of(self.sheets, self.layout, self.sources, is_detected)
+        chosen, wish = self._selected(contents.studies), self.sources.settings().select
+        if len(contents.studies) > 1 and (not chosen or (only_one and len(chosen) > 1)):
+            names = [study.name for study in chosen or contents.studies]
+            problem = msg("The file holds the studies {names:q}. Choose one with the setting select.", names=names)
+            raise Question(problem, proposals=[{"select": name} for name in names])
+        studies = [self._built(observed, source) for observed in contents.observe(chosen or contents.studies)]
+        if wish and not chosen and not _goes_by(studies[0].settings, wish):
+            raise InputError(msg("The file holds one study, and it is not {name:q}.", name=wish), "select")
+        return studies
+
+    def _selected(self, studies: list[FoundStudy]) -> list[FoundStudy]:
+        wish = self.sources.settings().select
+        exact = [study for study in studies if study.name == wish]
+        return exact or [study for study in studies if not wish or study.answers_to(wish)]
+
+    def _built(self, observed: Observed, source: Source) -> AnyStudy:
+        sources = self.sources
+        source = replace(
+            source,
+            reading=(*source.reading, *observed.notes),
+            doubts=tuple(observed.doubts),
+            dates=tuple(observed.dates),
+            ignored_sheets=tuple(observed.ignored_sheets),
+            inputs=(*source.inputs, *sources.inputs()),
+        )
+        study: AnyStudy = kind_for(observed).build(
+            observed, sources.rules(), source, Branding(sources.logo(), sources.templates())
+        )
+        return study
 
     @contextmanager
     def _naming(self, name: str) -> Iterator[None]:
@@ -105,15 +193,5 @@ class Reader:
             raise
 
 
-def read_cells(content: bytes, settings: Settings) -> tuple[list[Sheet], tuple[Any, ...]]:
-    """A file's sheets, and a note on how a text file was decoded. The content decides, not the file's name."""
-    check_size(len(content))
-    if len(content) < 100 and not content.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
-        raise InputError(msg("The file is empty."))
-    if is_workbook(content):
-        return read_workbook(content, settings.sheet), ()
-    sheet, encoding, separator = read_text_file(content, settings.encoding)
-    mark = msg("tabs") if separator == "\t" else msg("“{text}”", text=separator)
-    return [sheet], (
-        msg("Text in {encoding}, separated by {mark}.", encoding=encoding.upper().removesuffix("-SIG"), mark=mark),
-    )
+def _goes_by(settings: Settings, wish: str) -> bool:
+    return FoundStudy((settings.gauge_id, settings.gauge_name, settings.characteristic)).answers_to(wish)

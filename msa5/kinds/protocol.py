@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 
 from msa5.document.model import Branding, Document, Medium
 from msa5.kinds.provenance import CrossCheck, Source
+from msa5.observations import Observed
 from msa5.results_table import Row
 from msa5.settings import Settings
 from msa5.settings.parsing import Strict
@@ -21,6 +22,8 @@ class AnyStudy(Protocol):
 
     @property
     def kind(self) -> str: ...
+    @property
+    def design(self) -> Message: ...
     @property
     def settings(self) -> Settings: ...
     @property
@@ -100,6 +103,12 @@ class Kind(Protocol[StudyT, ResultT]):
     """A kind of study. `msa5/kinds/NAME/kind.py` holds one, as `KIND`."""
 
     title: Message
+
+    def claims(self, observed: Observed) -> bool:
+        """Whether a file's data are of this kind, where no setting says which."""
+
+    def build(self, observed: Observed, rules: RuleSet, source: Source, branding: Branding) -> StudyT:
+        """The study. Raises `InputError`, or a `Question`, if the data make none."""
 
     def analyse(self, study: StudyT) -> ResultT:
         """Compute, cross-check and judge."""

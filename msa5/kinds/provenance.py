@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,8 @@ class Source:
     """For the user's eyes: documents, which go to customers, give only their number."""
     inputs: tuple[Path, ...] = ()
     """The files that no output may replace."""
+    dates: tuple[dt.date, ...] = ()
+    """Every day that the file itself gives as the study's, even where the settings give another."""
 
     def notes(self, name_sheets: bool = False) -> list[Text]:
         """How the file was read. Only the user's own screen may name the sheets that were ignored."""

@@ -1,4 +1,4 @@
-"""What one heading says: a role ("Part No."), or whose ratings of which trial lie below ("Rater B - Try 2")."""
+"""What one heading says: a sense ("Part No."), or whose ratings of which trial lie below ("Rater B - Try 2")."""
 
 from __future__ import annotations
 
@@ -6,42 +6,44 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from msa5.loader.vocabulary import Role, tokens, word_key, words
+from msa5.loader.vocabulary import Sense, tokens, word_key, word_keys, words
 
-MAX_TRIALS = 1000
+PARTS = (Sense.PART, Sense.WEAK_PART)
+APPRAISERS = (Sense.APPRAISER, Sense.WEAK_APPRAISER)
+TRIALS = (Sense.TRIAL, Sense.WEAK_TRIAL)
+RATINGS = (Sense.RATING, Sense.WEAK_RATING, Sense.RATING_OR_STANDARD)
+_LONGEST_HEADING = 200  # Characters. A longer text is a note.
+_TRIAL_DIGITS = 3  # A longer number is a year or a staff number.
 _BRACKETS = re.compile(r"[(\[（].*?[)\]）]")
 _ORDINAL = re.compile(r"(?<=\d)(?:\.?[ºª°]|st|nd|rd|th|er|ère|ème)(?![^\W\d])")
-_TITLES = (Role.APPRAISER, Role.WEAK_APPRAISER)
-_TRIAL_WORDS = (Role.TRIAL, Role.WEAK_TRIAL)
-_RATING_WORDS = (Role.RATING, Role.WEAK_RATING, Role.RATING_OR_STANDARD)
-# "Expert rating" is the standard, "Appraiser's rating" the rating, "Teil / Part" the part.
-_PRECEDENCE = (Role.REFERENCE, Role.STANDARD, Role.RATING, Role.PART, Role.APPRAISER, Role.TRIAL)
+# "Expert rating" is the standard, "Appraiser's rating" the rating, and "Teil / Part" the part.
+_PRECEDENCE = (Sense.REFERENCE, Sense.STANDARD, Sense.DEFECT, Sense.RATING, Sense.PART, Sense.APPRAISER, Sense.TRIAL)
 _UNITS = {"mm", "um", "μm", "cm", "in", "inch", "g", "kg", "nm", "s"}
 
 
 @dataclass(frozen=True)
 class Heading:
+    """`names_appraiser` and `names_trial` say that it holds a word such as "Appraiser" or "Trial"."""
+
     text: str
-    role: Role | None = None
+    sense: Sense | None = None
     appraiser: str = ""
     trial: int | None = None
     names_appraiser: bool = False
-    """It holds a word such as "Appraiser", so the name is certainly one."""
     names_trial: bool = False
 
 
 @lru_cache(maxsize=4096)
 def read_heading(text: str) -> Heading:
-    if not text or len(text) > 200:
-        return Heading(text, Role.OTHER if text else None)
-    if text.startswith("= "):  # "= Ref" flags a match.
-        return Heading(text, Role.OTHER)
-    plain = _BRACKETS.sub(" ", text).strip()
-    plain = _ORDINAL.sub("", plain)
+    if not text or len(text) > _LONGEST_HEADING:
+        return Heading(text, Sense.OTHER if text else None)
+    if text.startswith("= ") or word_key(text) in ("yn", "jn"):  # "= Ref" and "Y/N" flag a match.
+        return Heading(text, Sense.HELPER)
+    plain = _ORDINAL.sub("", _BRACKETS.sub(" ", text).strip())
     if re.search(r"[(（]\d+[)）]", text) or not plain:
         plain = text
-    role = words().columns.get(word_key(text)) or _role(plain)
-    return Heading(text, role) if role else _rating_heading(text, plain)
+    sense = words().columns.get(word_key(text)) or _sense(plain)
+    return Heading(text, sense) if sense else _rating_heading(text, plain)
 
 
 def read_as_name(text: str) -> Heading:
@@ -49,88 +51,106 @@ def read_as_name(text: str) -> Heading:
     return _rating_heading(text, re.sub(r"[()\[\]（）]", " ", text))
 
 
-def _role(text: str) -> Role | None:
+def unknown_words(text: str) -> list[str]:
+    """The keys of the words that could be a name."""
     known = words()
+    lists = (
+        known.columns,
+        known.helper,
+        known.fillers,
+        known.affixes,
+        known.good,
+        known.bad,
+        known.ordinals,
+        known.footer,
+    )
+    return [key for key in word_keys(text) if not key.isdecimal() and not any(key in each for each in lists)]
+
+
+def _sense(text: str) -> Sense | None:
+    known, keys = words(), word_keys(text)
     if text in ("#", "№"):
-        return Role.WEAK_PART
-    if role := known.columns.get(word_key(text)):
-        return role
-    keys = [word_key(token[0]) for token in tokens(text)]
-    if "%" in text or known.helper.intersection(keys) or text.endswith("?") or "=" in text:
-        return Role.OTHER
-    # A lone letter after "Appraiser" is a name, whatever else it may abbreviate.
-    named = (
-        len(keys) > 1
-        and known.columns.get(keys[0]) is Role.APPRAISER
-        and len(keys[-1]) <= 2
-        and keys[-1] not in ("id", "no", "nr")
-    )
+        return Sense.WEAK_PART
+    if sense := known.columns.get(word_key(text)):
+        return sense
+    if known.remarks.intersection(keys):
+        return Sense.OTHER
+    if known.votes.intersection(keys) and any(known.columns.get(key) is Sense.STANDARD for key in keys):
+        return Sense.STANDARD
+    # "VS" compares two things. At the start of a heading, it is someone's initials.
+    if known.helper.intersection(keys[keys[:1] == ["vs"] :]) or "%" in text or text.endswith("?") or "=" in text:
+        return Sense.HELPER
+    if _is_titled_initial(keys):
+        return None
     core = [key for key in keys if key not in known.affixes and key not in _UNITS]
-    if named or not core:
-        return Role.WEAK_PART if not named and any(known.columns.get(key) is Role.WEAK_PART for key in keys) else None
-    if role := known.columns.get("".join(core)):
-        return role if len(keys[-1]) > 1 or role not in _RATING_WORDS else None
-    roles = {known.columns.get(key) for key in core}
-    if None in roles:
-        halves = {known.columns.get(word_key(half)) for half in text.split("/")} - {None}
-        return halves.pop() if len(halves) == 1 and not any(key.isdigit() or len(key) == 1 for key in keys) else None
-    return next(
-        (role for role in _PRECEDENCE if role in roles), Role.OTHER if Role.OTHER in roles else min(filter(None, roles))
-    )
+    if not core:
+        return next(filter(None, map(known.columns.get, reversed(keys))), None)
+    if sense := known.columns.get("".join(core)):
+        return None if sense in RATINGS and len(keys[-1]) == 1 else sense  # "Result N" is N's.
+    senses = [known.columns.get(key) for key in core]
+    if None not in senses:
+        return next((sense for sense in (*_PRECEDENCE, Sense.OTHER) if sense in senses), senses[0])
+    # One language of a heading in two may be unknown to us.
+    halves = {known.columns.get(word_key(half)) for half in text.split("/")} - {None}
+    return halves.pop() if len(halves) == 1 and not any(key.isdigit() or len(key) == 1 for key in keys) else None
+
+
+def _is_titled_initial(keys: list[str]) -> bool:
+    """A letter or two after "Appraiser" are a name, whatever else they may abbreviate."""
+    titled = len(keys) > 1 and words().columns.get(keys[0]) is Sense.APPRAISER
+    return titled and len(keys[-1]) <= 2 and keys[-1] not in ("id", "no", "nr")
 
 
 def _rating_heading(text: str, plain: str) -> Heading:
-    known = words()
     found = tokens(plain)
     keys = [word_key(token[0]) for token in found]
-    roles = [known.columns.get(key) for key in keys]
-    numbers = {
-        position: number
-        for position, key in enumerate(keys)
-        if (number := int(key) if key.isdecimal() and len(key) < 4 else known.ordinals.get(key)) is not None
-    }
-    # Affixes count only next to a number: in "1st" and "Trial no. 2", but not in "Anna de Wit".
-    affixes = {
-        position
-        for position, key in enumerate(keys)
-        if key in known.affixes
-        and (len(key) > 1 or not key.isascii())
-        and ({position - 1, position + 1} & numbers.keys() or (position and roles[position - 1] in _TRIAL_WORDS))
-        and len(keys) > 2
-    }
-    rest = [position for position in range(len(keys)) if position not in affixes]
-    trial_at, trial_word = _trial(rest, keys, roles, numbers)
-    dropped = {trial_at, trial_word} | {position for position in rest if roles[position] in _RATING_WORDS}
-    name = [position for position in rest if position not in dropped]
-    titles = [position for position in name if roles[position] in _TITLES]
+    senses = [words().columns.get(key) for key in keys]
+    numbers = {position: number for position, key in enumerate(keys) if (number := _number(key)) is not None}
+
+    def is_affix(position: int) -> bool:
+        """An affix counts only next to a number: in "Trial no. 2", but not in "Anna de Wit"."""
+        key = keys[position]
+        beside_number = position - 1 in numbers or position + 1 in numbers or senses[position - 1] in TRIALS
+        return len(keys) > 2 and key in words().affixes and (len(key) > 1 or not key.isascii()) and beside_number
+
+    rest = [position for position in range(len(keys)) if not is_affix(position)]
+    trial_at, trial_word = _trial(rest, keys, senses, numbers)
+    no_names = (*RATINGS, Sense.TRIAL) if trial_word is not None else RATINGS
+    name = [
+        position for position in rest if position not in (trial_at, trial_word) and senses[position] not in no_names
+    ]
+    titles = [position for position in name if senses[position] in APPRAISERS]
     if any(position not in titles and position not in numbers for position in name):
         name = [position for position in name if position not in titles]
-    pieces = [
-        (plain[found[position - 1].end() : found[position].start()] if position - 1 in name else " ")
-        + found[position][0]
-        for position in name
-        if not (position - 1 in name and keys[position - 1] == keys[position])  # "Appraiser A" above "A1"
-    ]
+    appraiser = ""
+    for position in name:
+        if position - 1 not in name:
+            appraiser += " " + found[position][0]
+        elif keys[position - 1] != keys[position]:  # "Appraiser A" above "A1" has the A twice.
+            appraiser += plain[found[position - 1].end() : found[position].end()]
     trial = None if trial_at is None else numbers[trial_at]
-    return Heading(text, None, "".join(pieces).strip(), trial, bool(titles), trial_word is not None)
+    return Heading(text, None, appraiser.strip(), trial, bool(titles), trial_word is not None)
+
+
+def _number(key: str) -> int | None:
+    return int(key) if key.isdecimal() and len(key) <= _TRIAL_DIGITS else words().ordinals.get(key)
 
 
 def _trial(
-    rest: list[int], keys: list[str], roles: list[Role | None], numbers: dict[int, int]
+    rest: list[int], keys: list[str], senses: list[Sense | None], numbers: dict[int, int]
 ) -> tuple[int | None, int | None]:
     """The positions of the trial's number and of the word that announces it."""
     for index, position in enumerate(rest):
-        # "Ana T1" and "T1 Ana", but not "T1" alone or "Appraiser T1"
-        abbreviated = keys[position] == "t" and (
-            roles[rest[index - 1]] is not Role.APPRAISER
-            if index
-            else len(rest) > 2 and rest[2] not in numbers and roles[rest[2]] not in _TRIAL_WORDS
-        )
-        if roles[position] in _TRIAL_WORDS or abbreviated:
-            beside = rest[index + 1 : index + 2] + ([] if abbreviated else rest[max(index - 1, 0) : index])
-            if (number := next((each for each in beside if each in numbers), None)) is not None:
-                return number, position
+        before, after = rest[max(index - 1, 0) : index], rest[index + 1 : index + 2]
+        # T is short for "Trial" in "Ana T1" and "T1 Ana", but not in "T1" alone or in "Appraiser T1".
+        follows_name = bool(before) and senses[before[0]] is not Sense.APPRAISER
+        leads_name = not before and len(rest) > 2 and rest[2] not in numbers and senses[rest[2]] not in TRIALS
+        is_short = keys[position] == "t" and (follows_name or leads_name)
+        beside = after + before if senses[position] in TRIALS else after if is_short else []
+        if (number := next((each for each in beside if each in numbers), None)) is not None:
+            return number, position
+    # Without such a word, a number at either end is the trial, unless it is part of a name such as "Appraiser 1".
     for index, position in reversed(list(enumerate(rest))):
-        if position in numbers and not (index and roles[rest[index - 1]] in _TITLES):
+        if position in numbers and not (index and senses[rest[index - 1]] in APPRAISERS):
             return (position, None) if index in (0, len(rest) - 1) and keys[position].isdecimal() else (None, None)
     return None, None

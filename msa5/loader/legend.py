@@ -4,29 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from msa5.loader.vocabulary import meaning, word_key, words
+from msa5.observations import Remark
 from msa5.text.values import label_key, name_key
 
 _WORD = r"[^\W\d][^\s=:,;/|()\d]*"
+_LONGEST_LEGEND = 200  # Characters in one cell
 _QUOTES = str.maketrans("", "", "\"'“”„«»")
 
 
-@dataclass(frozen=True)
-class Line:
-    """The filled cells of a row outside the table. Below the table, "Accepted: 1" is more likely a count."""
-
-    cells: tuple[str, ...]
-    is_above: bool
-
-
-def good_by_legend(lines: Sequence[Line], labels: Sequence[str]) -> set[int]:
+def good_by_legend(lines: Sequence[Remark], labels: Sequence[str]) -> set[int]:
     """The indices of the labels that the legend makes good; both, if it contradicts itself."""
     found = [
         (index, line, *each) for line in lines for index, label in enumerate(labels) for each in _senses(line, label)
     ]
+    # Below the table, "Accepted: 1" is more likely a count.
     entries = [
         (index, sense, equated)
         for index, line, sense, equated in found
@@ -42,7 +36,7 @@ def good_by_legend(lines: Sequence[Line], labels: Sequence[str]) -> set[int]:
     return {index if sense else 1 - index for index, sense, _ in entries}
 
 
-def explains(lines: Sequence[Line], labels: Sequence[str]) -> bool:
+def explains(lines: Sequence[Remark], labels: Sequence[str]) -> bool:
     """Whether the legend gives one of the labels a meaning of its own, as in "+ = crack"."""
     if any(equated for line in lines for label in labels for _, equated in _senses(line, label)):
         return True
@@ -50,17 +44,17 @@ def explains(lines: Sequence[Line], labels: Sequence[str]) -> bool:
     entries = [
         rf"(?<![^\s|(]){mark}(?::? |\|)[^\W\d]{{2}}|\w:[ |]?{mark}(?![^\s|,;)])" for mark in map(re.escape, labels)
     ]
-    above = "|".join(cell[:200] for line in lines if line.is_above for cell in line.cells)
+    above = "|".join(cell[:_LONGEST_LEGEND] for line in lines if line.is_above for cell in line.cells)
     return all(re.search(entry, above) for entry in entries)
 
 
-def _senses(line: Line, label: str) -> Iterator[tuple[bool | None, bool]]:
+def _senses(line: Remark, label: str) -> Iterator[tuple[bool | None, bool]]:
     """Whether the line makes the label good, bad or something else, and whether it says so with an equals sign."""
     for left, right in pairwise(line.cells):
         for cell, word in ((left, right), *([(right, left[:-1])] if left.endswith(":") else [])):
             if label_key(cell) == label_key(label) and (sense := meaning(word)) is not None:
                 yield sense, False
-    text = name_key("|".join(cell for cell in line.cells if len(cell) < 200)).translate(_QUOTES)
+    text = name_key("|".join(cell for cell in line.cells if len(cell) < _LONGEST_LEGEND)).translate(_QUOTES)
     text = re.sub(r"\|?\s*=\s*\|?", "=", text.replace("表示", "="))
     # What follows "Agree:" explains a column of flags.
     captions = (caption for caption in re.finditer(r"([^\W\d]+) ?:", text) if word_key(caption[1]) in words().flags)

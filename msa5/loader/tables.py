@@ -1,136 +1,143 @@
-"""From a sheet to its tables, upright or transposed."""
+"""A layout's tables, laid on the sheets of one file."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import islice, product
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from msa5.loader.captions import captioned
-from msa5.loader.cells import Sheet
-from msa5.loader.columns import assign_roles
-from msa5.loader.headings import read_heading
-from msa5.loader.locate import Block, blocks_at, header_rows, unheaded_blocks
-from msa5.loader.runs import data_rows
-from msa5.loader.table import Table
-from msa5.loader.turn import turned
-from msa5.loader.vocabulary import Role, field_name, word_key, words
-from msa5.settings import Settings
+from msa5.loader.cells.sheet import Sheet
+from msa5.settings.layout import Layout, Line, Role, Table, spans_of
+from msa5.text.addresses import END, Place, Range, line_name, line_position, refusal
 from msa5.text.errors import InputError
+from msa5.text.messages import msg
+from msa5.text.pool import Index
+from msa5.text.values import name_key
 
 
-def find_tables(sheet: Sheet, settings: Settings) -> list[Table]:
-    """Upright tables if there are any, and else transposed ones."""
-    if min(sheet.codes.shape) < 2 or (not settings.rating_columns and _holds_only_flags(sheet)):
-        return []
-    second_best: list[Table] = []
-    questions: list[InputError] = []
-    for finder, upright in product((_headed_tables, _unheaded_table), (True, False)):
-        try:
-            tables = finder(sheet, settings) if upright else _in_bands(finder, sheet, settings)
-        except InputError as question:
-            if upright and sheet.codes.shape[0] > sheet.codes.shape[1]:
-                raise
-            questions.append(question)
-            continue
-        if any(table.ratings and not table.lacks_parts for table in tables):
-            if questions and (upright or len(tables[0].rows) < 5):
-                break
-            return [piece for table in tables for piece in captioned(table, len(tables) > 1)]
-        if tables and not any(table.ratings for table in tables) and upright and not questions:
-            return tables
-        second_best = second_best or (tables if upright else [])
-    if questions:
-        raise questions[0]
-    return second_best
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A table in the indices of its sheet's grid. For a transposed table, `sheet` is the turned view.
+
+    `lines` are by column. A line that is empty in this file has no column in the grid, and is left out.
+    """
+
+    sheet: Sheet
+    headings: Index
+    rows: Index
+    lines: dict[int, Line]
+    captions: tuple[tuple[str, str], ...] = ()
+    experts: tuple[str, ...] = ()
+
+    def columns(self, *roles: Role) -> list[int]:
+        return [column for column, line in self.lines.items() if line.role in roles]
+
+    def column(self, role: Role) -> int | None:
+        return next(iter(self.columns(role)), None)
+
+    def heading(self, column: int) -> str:
+        """The text of the column's own heading cells."""
+        return " ".join(filter(None, self.sheet.pool.texts(self.sheet.codes[self.headings, column])))
+
+    def column_name(self, column: int) -> str:
+        """What a setting can call the column: its heading or, if that is not its alone, its address."""
+        own = self.heading(column)
+        cells = self.sheet.codes[self.headings]
+        is_plain = len(cells) == 1 and np.count_nonzero(cells == cells[0, column]) == 1 and ":" not in own
+        return own if own and is_plain else self.sheet.column_address(column)
+
+    @property
+    def names_appraisers(self) -> bool:
+        return any(line.appraiser or line.role is Role.APPRAISER for line in self.lines.values())
+
+    @property
+    def names_trials(self) -> bool:
+        return any(line.trial is not None or line.role is Role.TRIAL for line in self.lines.values())
+
+    @property
+    def corner(self) -> Place:
+        return self.sheet.place(np.concatenate([self.headings, self.rows])[0], min(self.lines))
+
+    @cached_property
+    def area(self) -> Range:
+        return self.sheet.area(self.rows, np.array(list(self.lines)))
+
+    def as_table(self) -> Table:
+        sheet = self.sheet
+        lines = tuple(
+            line.model_copy(update={"at": sheet.column_name(column), "heading": self.heading(column)})
+            for column, line in sorted(self.lines.items())
+        )
+        spans = _spans(sheet, self.rows, open_end=True)
+        return Table(
+            sheet=sheet.name,
+            headings=_spans(sheet, self.headings),
+            rows="" if sheet.turned else spans,
+            columns=spans if sheet.turned else "",
+            lines=lines,
+            captions=self.captions,
+            experts=self.experts,
+        )
 
 
-def _holds_only_flags(sheet: Sheet) -> bool:
-    """A sheet of workings headed "Part, A agrees, B agrees". Its cells would pass for ratings."""
-    filled = np.count_nonzero(sheet.codes[:60], axis=1)
-    texts = filter(None, sheet.pool.texts(sheet.codes[filled.argmax(), :200]))
-    first, *others = [read_heading(text) for text in texts] or [read_heading("")]
-    is_helper = [heading.role is Role.OTHER and not heading.text.endswith("?") for heading in others]
-    return first.role in (Role.PART, Role.WEAK_PART) and len(others) > 1 and all(is_helper)
+def _spans(sheet: Sheet, rows: Index, open_end: bool = False) -> str:
+    """A range that reaches the end of the sheet stays open, so that it also fits a longer file."""
+    if not len(rows):
+        return ""
+    breaks = np.flatnonzero(np.diff(rows) > 1)
+    starts, ends = (sheet.rows[rows[each]].tolist() for each in ([0, *breaks + 1], [*breaks, -1]))
+    names = [[line_name(each, not sheet.turned) for each in span] for span in zip(starts, ends, strict=True)]
+    if open_end and rows[-1] == len(sheet.rows) - 1:
+        names[-1][1] = ""
+    return ", ".join(":".join(dict.fromkeys(span)) for span in names)
 
 
-def _in_bands(finder: Callable[[Sheet, Settings], list[Table]], sheet: Sheet, settings: Settings) -> list[Table]:
-    """The transposed tables of every band, or none: one band alone would be part of a study."""
-    found = [finder(view, settings) for view in turned(sheet)]
-    return [table for tables in found for table in tables] if all(found) else []
+def _indices(positions: Index, spans: str) -> Index:
+    inside = np.zeros(len(positions), bool)
+    for first, last in spans_of(spans):
+        inside[slice(*np.searchsorted(positions, [first, min(last + 1, END)]))] = True
+    return np.flatnonzero(inside)
 
 
-def _headed_tables(sheet: Sheet, settings: Settings) -> list[Table]:
-    """From the bottom up, so that a row which only looked like a header does not cut the table above it short."""
-    tables: list[Table] = []
-    for row, anchors in reversed(header_rows(sheet, settings).items()):
-        end = tables[0].block.top if tables else len(sheet.codes)
-        blocks = [block for block in blocks_at(sheet, row, anchors, end) if not _is_header_block(block, bool(tables))]
-        tables[:0] = [table for block in blocks if (table := _table(block, settings))]
-    return tables
+def place(layout: Layout, sheets: Sequence[Sheet]) -> list[Placed]:
+    """Raises `InputError` if the file does not fit the layout."""
+    return [_placed(table, sheets) for table in layout.tables]
 
 
-def _unheaded_table(sheet: Sheet, settings: Settings) -> list[Table]:
-    tables = (_table(block, settings) for block in unheaded_blocks(sheet, settings))
-    return list(islice((table for table in tables if table and len(table.rows) > 2), 1))
+def _placed(table: Table, sheets: Sequence[Sheet]) -> Placed:
+    upright = next((sheet for sheet in sheets if sheet.is_named(table.sheet) and sheet.codes.size), None)
+    if upright is None:
+        raise unknown_sheet(table.sheet, sheets)
+    sheet = upright.transposed() if table.columns else upright
+    column_at = {position: column for column, position in enumerate(sheet.columns.tolist())}
+    lines = {column_at[at]: line for line in table.lines if (at := line_position(line.at)) in column_at}
+    rows = _indices(sheet.rows, table.rows or table.columns)
+    placed = Placed(sheet, _indices(sheet.rows, table.headings), rows, lines, table.captions, table.experts)
+    for where, expected, found in _stated_texts(table, placed, column_at):
+        if name_key(expected) != name_key(found):
+            problem = msg("The layout expects {expected:q} here, not {found:q}.", expected=expected, found=found)
+            raise refusal(problem, [where], "layout")
+    if len(lines) < len(table.lines) or not len(rows):
+        raise InputError(msg("The layout names rows or columns that are empty in this file."), "layout")
+    return placed
 
 
-def _table(block: Block, settings: Settings) -> Table | None:
-    roles = assign_roles(block, settings)
-    if roles is None:
-        return None
-    single = roles.single
-    if len(roles.ratings) == 1 and set(single) - {Role.REFERENCE} == {Role.PART} and _is_for_standard(block.sheet):
-        single[Role.STANDARD] = roles.ratings.popitem()[0]
-    table = Table(block, data_rows(roles.body, list(roles.ratings), single), single, roles.ratings)
-    return table if len(table.rows) and not _is_turned(table) else None
+def _stated_texts(table: Table, placed: Placed, column_at: dict[int, int]) -> Iterator[tuple[Place, str, str]]:
+    """Each heading and caption that the layout states, with the text that the file has there."""
+    sheet = placed.sheet.upright()
+    top = next((first for first, _ in spans_of(table.headings)), 0)
+    for line in filter(lambda line: line.heading, table.lines):
+        at = line_position(line.at)
+        where = Place(sheet.name, *((at, top) if table.columns else (top, at)), sheet.kind)
+        yield where, line.heading, placed.heading(column_at[at]) if at in column_at else ""
+    for cell, expected in table.captions:
+        area = Range.parse(cell)
+        found = " ".join(filter(None, sheet.pool.texts(sheet.codes[sheet.within(area)].ravel())))
+        yield Place(sheet.name, area.top, area.left, sheet.kind), expected, found
 
 
-def _is_for_standard(sheet: Sheet) -> bool:
-    return read_heading(sheet.name).role is Role.STANDARD or word_key(sheet.name) in words().standard_sheets
-
-
-def _is_header_block(block: Block, above_table: bool) -> bool:
-    """ "Part no. | 4711 | Appraiser | Ana" above the table is a form's header, not a table."""
-    part = next(
-        (column for column, each in block.headings.items() if each.role in (Role.PART, Role.WEAK_PART)),
-        min(block.headings),
-    )
-    below = block.sheet.pool.texts(block.sheet.codes[block.body.start : block.body.stop, part][:30])
-    labels = sum(text.endswith(":") or bool(field_name(text)) for text in below)
-    if above_table and len(below) < 3 and sum(bool(field_name(each.text)) for each in block.headings.values()) > 2:
-        return True
-    if above_table and (
-        labels * 2 >= len(below) or (len(below) < 5 and not any(text[-1:].isdigit() for text in below))
-    ):
-        return True
-    widest = np.count_nonzero(block.sheet.codes[block.body.start : block.body.stop][:30], axis=1).max(initial=0)
-    return bool(
-        field_name(block.headings[part].text) and sum(bool(each.text) for each in block.headings.values()) * 2 < widest
-    )
-
-
-def _is_turned(table: Table) -> bool:
-    """Whether the "parts" are really appraisers and their trials."""
-    if Role.PART not in table.single or len(table.block.body) > 1500 or len(table.ratings) < 2:
-        return False
-    sheet, body = table.sheet, np.array(table.block.body, np.intp)
-    rated = np.count_nonzero(sheet.pick(body, table.ratings), axis=1) * 2 > len(table.ratings)
-    ids = [read_heading(text) for text in sheet.pool.texts(sheet.codes[body[rated], table.single[Role.PART]])]
-    ids = [heading for heading in ids if heading.role is not Role.PART]  # The header, printed again
-    if any(heading.names_trial or heading.names_appraiser for heading in table.ratings.values()):
-        return False
-    if ids and all(heading.names_trial or heading.role for heading in ids):
-        return True
-    if any(heading.role is Role.STANDARD for heading in ids) and Role.STANDARD not in table.single:
-        return True
-    one_series = len({heading.appraiser for heading in table.ratings.values()}) == 1
-    if (
-        not one_series
-        or not all(heading.appraiser for heading in ids)
-        or {Role.STANDARD, Role.APPRAISER} & table.single.keys()
-    ):
-        return False
-    several_names = len({heading.appraiser for heading in ids}) > 1 and all(heading.trial for heading in ids)
-    return len(table.ratings) >= (min(len(ids), 8) if several_names else max(len(ids), 5))
+def unknown_sheet(name: str, sheets: Sequence[Sheet]) -> InputError:
+    names = [sheet.name for sheet in sheets]
+    return InputError(msg("There is no sheet {name:q}. The sheets are {names:q}.", name=name, names=names), "sheet")

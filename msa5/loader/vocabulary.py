@@ -12,9 +12,11 @@ from pathlib import Path
 
 from msa5.text.values import name_key
 
+_LONGEST_LABEL = 70  # Characters. A longer text is a sentence.
 
-class Role(StrEnum):
-    """What a column holds. A weak role applies only where no clearer heading claims it."""
+
+class Sense(StrEnum):
+    """What a heading's word means. A weak sense applies only where no clearer heading claims the role."""
 
     PART = auto()
     APPRAISER = auto()
@@ -23,6 +25,8 @@ class Role(StrEnum):
     STANDARD = auto()
     REFERENCE = auto()
     CODE = auto()
+    DEFECT = auto()
+    HELPER = auto()
     OTHER = auto()
     WEAK_PART = auto()
     WEAK_APPRAISER = auto()
@@ -33,14 +37,25 @@ class Role(StrEnum):
 
 @dataclass
 class Vocabulary:
-    """Every word is stored as its `word_key`."""
+    """Every word is stored as its `word_key`, and marks as their `name_key`. words/en.toml explains each list."""
 
-    columns: dict[str, Role] = field(default_factory=dict)
+    columns: dict[str, Sense] = field(default_factory=dict)
     fields: dict[str, str] = field(default_factory=dict)
     ordinals: dict[str, int] = field(default_factory=dict)
     pairs: list[tuple[str, str]] = field(default_factory=list)
+    marks: set[str] = field(default_factory=set)
+    ticks: set[str] = field(default_factory=set)
     affixes: set[str] = field(default_factory=set)
     helper: set[str] = field(default_factory=set)
+    remarks: set[str] = field(default_factory=set)
+    fillers: set[str] = field(default_factory=set)
+    votes: set[str] = field(default_factory=set)
+    occasions: set[str] = field(default_factory=set)
+    acceptances: set[str] = field(default_factory=set)
+    rejections: set[str] = field(default_factory=set)
+    example_sheets: set[str] = field(default_factory=set)
+    page_sheets: set[str] = field(default_factory=set)
+    form_words: set[str] = field(default_factory=set)
     footer: set[str] = field(default_factory=set)
     flags: set[str] = field(default_factory=set)
     examples: set[str] = field(default_factory=set)
@@ -66,10 +81,12 @@ def words() -> Vocabulary:
     for path in sorted(Path(__file__).with_name("words").glob("*.toml")):
         data = tomllib.loads(path.read_text(encoding="utf-8"))
         data |= data.pop("ratings")
-        known.columns |= {word_key(word): Role(role) for role, each in data.pop("columns").items() for word in each}
+        known.columns |= {word_key(word): Sense(role) for role, each in data.pop("columns").items() for word in each}
         known.fields |= {word_key(word): name for name, each in data.pop("fields").items() for word in each}
         known.ordinals |= {word_key(word): number for word, number in data.pop("ordinals", {}).items()}
         known.pairs += [(name_key(good), name_key(bad)) for good, bad in data.pop("pairs", [])]
+        known.marks.update(map(name_key, data.pop("marks", [])))
+        known.ticks.update(map(name_key, data.pop("ticks", [])))
         for name, each in data.items():
             getattr(known, name).update(map(word_key, each))
     return known
@@ -83,15 +100,13 @@ def meaning(label: str) -> bool | None:
     return True if key in words().good else False if key in words().bad else None
 
 
-def is_mark(text: str) -> bool:
-    """Whether people use this to mark a part as good or bad, one way or the other."""
-    key = name_key(text)
-    return meaning(text) is not None or key in ("0", "1") or any(key in pair for pair in words().pairs)
+def word_keys(text: str) -> list[str]:
+    return [word_key(token[0]) for token in tokens(text)]
 
 
 def field_name(label: str) -> str | None:
     """The setting that a label of a header block stands for. It may be in two languages: "Datum / Date"."""
-    if len(label) > 70:
+    if len(label) > _LONGEST_LABEL:
         return None
     whole, *halves = (words().fields.get(word_key(each.replace("#", "no"))) for each in (label, *label.split("/")))
     return whole or (halves[0] if len(set(halves)) == 1 else None)
@@ -112,7 +127,7 @@ def _token_pattern(ascii_only: bool) -> re.Pattern[str]:
     known = words()
     unspaced = (
         unicodedata.normalize("NFC", word)
-        for word in (*known.columns, *known.affixes, *known.helper, *known.footer, *known.ordinals)
+        for word in (*known.columns, *known.affixes, *known.helper, *known.remarks, *known.footer, *known.ordinals)
         if word[:1] > "\u2e7f"
     )
     alternatives = "|".join(map(_with_voicing, sorted(unspaced, key=len, reverse=True)))

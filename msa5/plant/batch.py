@@ -135,7 +135,7 @@ def _salvaged_settings(job: Job, reader: Reader | None) -> Settings:
             reader = Reader(Sources.salvaged(job.path, job.root))
             with suppress(Msa5Error):
                 reader.read_file(job.path)
-        return reader.settings_so_far()
+        return reader.settings_so_far()[0]
     return Settings()
 
 

@@ -13,7 +13,7 @@ from msa5.document.excel import RESULTS_MARK, mark_of
 from msa5.document.model import VALIDATION_TITLE
 from msa5.files import MAX_BYTES
 from msa5.kinds import kind_named, kind_names
-from msa5.kinds.loading import SUFFIXES
+from msa5.loader.cells import SUFFIXES
 from msa5.loader.vocabulary import word_key, words
 from msa5.results_table import Row
 from msa5.settings.sources import lies_outside
@@ -35,7 +35,7 @@ REVIEW_COLUMNS = (
 )
 # The header of our tables, with whatever separator Excel has saved them
 _OWN_HEADER = re.compile("|".join(r"\W*" + r"\W+".join(each[:8]) for each in (Row._fields, REVIEW_COLUMNS)))
-_TABLES = (*SUFFIXES, ".xlsb", ".fods", ".numbers")  # A study in a format that we cannot read must not go unnoticed.
+_TABLES = (*SUFFIXES, ".fods", ".numbers")  # A study in a format that we cannot read must not go unnoticed.
 _NOT_STUDIES = {"readme", "liesmich"}
 
 

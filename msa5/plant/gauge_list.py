@@ -8,16 +8,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msa5.files import read_bytes
-from msa5.kinds.loading import read_cells
-from msa5.loader.cells import Sheet, id_text, refusal
-from msa5.loader.header_block import read_header_block
+from msa5.loader.cells import read_cells
+from msa5.loader.cells.sheet import Sheet
+from msa5.loader.header_block import entries_on, header_block
 from msa5.loader.vocabulary import field_name, word_key
 from msa5.plant.folder import is_gauge_list, shown
 from msa5.plant.summary import Summary
 from msa5.settings import Settings
 from msa5.settings.sources import check_inside
+from msa5.text.addresses import refusal
 from msa5.text.errors import InputError
 from msa5.text.messages import Language, Message, msg
+from msa5.text.pool import id_text
 from msa5.text.values import AND, parse_number
 
 _NUMBER = "(id|no|nr|number|nummer)"
@@ -128,7 +130,7 @@ def _columns(sheet: Sheet, row: int) -> dict[str, int]:
 
 def _gauges(sheet: Sheet, header: int, columns: dict[str, int], errors: list[InputError]) -> Iterator[ListedGauge]:
     """A gauge or part number holds until the next, as it does in merged cells. One above the table holds for all."""
-    above = read_header_block([replace(sheet, codes=sheet.codes[:header])], []).settings
+    above = header_block(entries_on(sheet, range(header))).settings
     last = ListedGauge("", part_number=above.get("part_number", ""))
     for row in range(header + 1, len(sheet.codes)):
         cells = {name: id_text(sheet.text(row, column)) for name, column in columns.items()}

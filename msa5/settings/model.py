@@ -29,4 +29,6 @@ class Settings(PlantSettings, JudgingSettings, ReadingSettings, HeaderSettings):
         }
         if self.limits:
             values["limits"] = self.written_limits
+        if self.layout:
+            values["layout"] = self.layout.as_setting()
         return tomli_w.dumps(values)

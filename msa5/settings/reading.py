@@ -5,17 +5,18 @@ from __future__ import annotations
 import codecs
 import math
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
 from msa5.settings.fields import Labels, Line
+from msa5.settings.layout import Layout, Ranges
 from msa5.settings.parsing import Strict
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 from msa5.text.values import as_text, label_key, parse_number
 
-_OPEN = {"", "-", "none", "open", "offen", "inf", "-inf", "+inf", "infinity", "-infinity"}
+OPEN_LIMITS = {"none", "open", "offen", "inf", "-inf", "+inf", "infinity", "-infinity"}
 
 
 class ReadingSettings(Strict):
@@ -34,7 +35,16 @@ class ReadingSettings(Strict):
     rating_columns: Labels = ()
     standard_column: Line = ""
     reference_column: Line = ""
+    defect_column: Line = ""
+    study_column: Line = ""
     ignore_columns: Labels = ()
+    rating_headings: Literal["", "appraiser", "trial", "appraiser trial", "trial appraiser"] = ""
+    transposed: bool | None = None
+    extra_ranges: Ranges = ()
+    ignore_ranges: Ranges = ()
+    layout: Layout | None = None
+    select: Line = ""
+    standard_is_vote: bool = False
 
     @property
     def ordered(self) -> bool:
@@ -55,7 +65,7 @@ class ReadingSettings(Strict):
         numbers = tuple(parse_number(text) for text in texts)
         unread = [text for text, number in zip(texts, numbers, strict=True) if number is None]
         given = [number for number in numbers if number is not None]
-        if len(texts) != 2 or not _OPEN.issuperset(unread) or given != sorted(set(given)):
+        if len(texts) != 2 or not {"", "-", *OPEN_LIMITS}.issuperset(unread) or given != sorted(set(given)):
             raise InputError(msg('The limits are two numbers, low then high. Either may be "open".'))
         return numbers if given else None
 
@@ -91,6 +101,12 @@ READING_FIELDS: Mapping[str, Message] = {
     "blank": msg("Marks that mean not rated"),
     "encoding": msg("Encoding of a text file"),
     "sheet": msg("Sheets to read"),
+    "select": msg("Which of the file's studies"),
+    "standard_is_vote": msg("The standard is the appraisers' majority"),
+    "rating_headings": msg("What the rating columns' headings name"),
+    "transposed": msg("Each part has a column"),
+    "extra_ranges": msg("Further rows of the table"),
+    "ignore_ranges": msg("Cells to ignore"),
 }
 COLUMN_FIELDS: Mapping[str, Message] = {
     "part_column": msg("Part column"),
@@ -99,5 +115,22 @@ COLUMN_FIELDS: Mapping[str, Message] = {
     "rating_columns": msg("Rating columns"),
     "standard_column": msg("Standard column"),
     "reference_column": msg("Reference value column"),
+    "defect_column": msg("Defect class column"),
+    "study_column": msg("Column that tells studies apart"),
     "ignore_columns": msg("Columns to ignore"),
 }
+ABOUT_THE_FILE = (
+    *COLUMN_FIELDS,
+    *(
+        "sheet",
+        "encoding",
+        "blank",
+        "layout",
+        "select",
+        "rating_headings",
+        "transposed",
+        "extra_ranges",
+        "ignore_ranges",
+    ),
+)
+"""The settings that say how to read the original file. They mean nothing for the data inside a report."""

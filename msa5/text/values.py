@@ -20,7 +20,8 @@ _GROUPED = re.compile(r"[+-]?\d{1,3}(?P<mark>[.,' ])\d{3}((?P=mark)\d{3})*((?!(?
 _UNIT = re.compile(r"^[Øø⌀]\s*|(?<=\d)\s*(?:[^\W\d]{1,4}|[°%\"])$")
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 _TIME = re.compile(r"[T ,]+\d{1,2}:\d\d.*")
-_EXCEL_EPOCH = dt.date(1899, 12, 30)
+_EXCEL_EPOCH, _MAC_EPOCH = dt.date(1899, 12, 30), dt.date(1904, 1, 1)
+_EXACT_BELOW = 1e18  # A serial number keeps all the digits that the file has of it.
 _MONTH_LOCALES = ("en", "de", "de_AT", "es", "fr", "pt")
 
 
@@ -29,7 +30,9 @@ def as_text(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float):
-        return "" if math.isnan(value) else f"{value + 0:.15g}"
+        if value.is_integer() and abs(value) < _EXACT_BELOW:
+            return str(int(value))
+        return "" if math.isnan(value) else f"{value:.15g}"
     if isinstance(value, dt.datetime) and value.time() == dt.time():
         return value.date().isoformat()
     return "" if value is None else str(value)
@@ -82,11 +85,11 @@ def parse_measurement(text: str) -> float | None:
     return parse_number(without_unit(text))
 
 
-def parse_date(text: str) -> dt.date:
+def parse_date(text: str, counts_from_1904: bool = False) -> dt.date:
     """Dotted dates are day first. A slashed date that can be read two ways is an error."""
     plain = _TIME.sub("", name_key(text))
     if re.fullmatch(r"[3-6]\d{4}", plain):  # A date cell that lost its format
-        return _EXCEL_EPOCH + dt.timedelta(int(plain))
+        return (_MAC_EPOCH if counts_from_1904 else _EXCEL_EPOCH) + dt.timedelta(int(plain))
     readings = set()
     for year, month, day in _readings(plain):
         try:

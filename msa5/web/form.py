@@ -7,9 +7,9 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from msa5.loader.column_names import SETTING_OF, named_columns
-from msa5.loader.vocabulary import Role
+from msa5.loader.detect.block import SETTING_OF, named_columns
 from msa5.settings import Settings
+from msa5.settings.layout import Role
 from msa5.settings.model import LABELS
 from msa5.settings.parsing import validated
 from msa5.settings.reading import COLUMN_FIELDS
@@ -50,7 +50,7 @@ def form_of(values: Mapping[str, Any]) -> Form:
     """The form as a settings file fills it in."""
     settings = validated(Settings, values)
     form: Form = MultiDict()
-    for key in values.keys() - {*_PATHS, *COLUMN_FIELDS, "limits"}:
+    for key in values.keys() - {*_PATHS, *COLUMN_FIELDS, "limits", "layout"}:
         value = getattr(settings, key)
         if key in _TICKED:
             form.setlist(key, value)

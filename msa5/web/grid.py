@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from msa5.kinds.loading import Reader
-from msa5.loader.cells import Sheet, column_letters
-from msa5.loader.column_names import column_name
-from msa5.loader.table import Table
-from msa5.loader.vocabulary import Role
+from msa5.loader.cells.sheet import Sheet
+from msa5.loader.tables import Placed
+from msa5.settings.layout import Role
+from msa5.text.addresses import column_letters
 
 _ROWS, _COLUMNS, _SHEETS = 70, 60, 12
 
@@ -51,7 +51,7 @@ def grids(reader: Reader, problems: Collection[tuple[str, int, int]]) -> Iterato
         )
 
 
-def _grid(sheet: Sheet, tables: list[Table], problems: set[tuple[int, int]]) -> Grid:
+def _grid(sheet: Sheet, tables: list[Placed], problems: set[tuple[int, int]]) -> Grid:
     rows, columns = (
         np.flatnonzero(
             (np.arange(len(positions)) < most) | np.isin(positions, [cell[axis] for cell in problems])
@@ -64,12 +64,10 @@ def _grid(sheet: Sheet, tables: list[Table], problems: set[tuple[int, int]]) -> 
     roles = {column: Line("", (view.column_address(column),)) for column in across}
     for table in reversed(tables):
         body = set(np.intersect1d(table.rows, along).tolist())
-        for column in table.block.headings.keys() & set(across):
-            role = table.role_of(column)
-            roles[column] = Line("", (column_name(table.block, column), view.column_address(column)), role)
-            cells = {row: str(role) for row in body} | dict.fromkeys(
-                range(table.block.top, table.block.body.start), "heading"
-            )
+        for column in table.lines.keys() & set(across):
+            role = table.lines[column].role
+            roles[column] = Line("", (table.column_name(column), view.column_address(column)), role)
+            cells = {row: str(role) for row in body} | dict.fromkeys(table.headings.tolist(), "heading")
             kinds |= {(column, row) if turned else (row, column): kind for row, kind in cells.items()}
 
     def line(label: str, position: int, takes_role: bool) -> Line:

@@ -15,7 +15,8 @@ from msa5.kinds import analyze, document_of
 from msa5.kinds.loading import Reader
 from msa5.kinds.protocol import AnyResult
 from msa5.kinds.provenance import reading_table
-from msa5.loader.column_names import ROLE_NAMES, SETTING_OF
+from msa5.loader.detect.block import SETTING_OF
+from msa5.loader.extract import ROLE_NAMES
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.model import LABELS
 from msa5.settings.parsing import parse_toml, validated

@@ -12,7 +12,7 @@ from typing import Any
 import flask
 
 from msa5.files import MAX_BYTES, shipped_folder
-from msa5.kinds.loading import SUFFIXES
+from msa5.loader.cells import SUFFIXES
 from msa5.settings.rules import RuleSet
 
 _MOST_UPLOADS = 500

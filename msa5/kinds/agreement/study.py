@@ -15,7 +15,7 @@ from msa5.settings import Settings
 from msa5.settings.rules import RuleSet
 from msa5.stats.counting import BLANK, Flags, Floats, Ratings
 from msa5.text.errors import InputError
-from msa5.text.messages import msg
+from msa5.text.messages import Message, msg
 from msa5.text.values import parse_number
 
 if TYPE_CHECKING:
@@ -126,6 +126,18 @@ class Study:
     @property
     def trial_count(self) -> int:
         return max(map(len, self.trials))
+
+    @property
+    def design(self) -> Message:
+        """In a few words, so that a user can tell whether the file was read as meant."""
+        return msg(
+            "{people} {people:appraiser|appraisers} × {trials} {trials:trial|trials} × {parts} {parts:part|parts}"
+            "{standard}",
+            people=len(self.appraisers),
+            trials=self.trial_count,
+            parts=len(self.parts),
+            standard="" if self.has_standard else msg(", no standard"),
+        )
 
     @property
     def missing(self) -> int:

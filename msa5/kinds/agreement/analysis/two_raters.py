@@ -13,7 +13,7 @@ from msa5.kinds.agreement.analysis.crosscheck import cross_check
 from msa5.kinds.agreement.analysis.model import Statistics
 from msa5.kinds.agreement.build.categories import natural_order
 from msa5.kinds.agreement.study import MAX_CATEGORIES, Study
-from msa5.loader.entries import MAX_RATINGS
+from msa5.observations import MAX_RATINGS
 from msa5.settings import Settings
 from msa5.settings.parsing import validated
 from msa5.settings.rules import built_in_rules

@@ -8,14 +8,18 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from msa5.kinds.agreement.build.categories import merged_note, natural_order
-from msa5.loader.cells import EMPTY, Codes, Index, Pool, distinct, id_text, refusal
-from msa5.loader.entries import MAX_RATINGS, Entries
-from msa5.loader.headings import MAX_TRIALS, read_heading
-from msa5.stats.counting import BLANK, Flags, Ratings
+from msa5.loader.headings import read_heading
+from msa5.observations import MAX_RATINGS, Observations
+from msa5.settings.layout import MAX_TRIALS
+from msa5.stats.counting import BLANK, Ratings
+from msa5.text.addresses import refusal
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
+from msa5.text.pool import Codes, Index, Pool, distinct, id_text
 
 MAX_APPRAISERS = 100
+_MOST_CELLS = 10 * MAX_RATINGS  # Ratings and the gaps between them
+_MERGES_SHOWN = 5
 
 
 @dataclass
@@ -45,7 +49,7 @@ class Names:
                 if len(each) > 1
             ]
         ordered = sorted(names, key=lambda key: natural_order(names[key])) if sort else list(names)
-        return cls(pool, [names[key] for key in ordered], np.array(ordered, np.int32), merged[:5])
+        return cls(pool, [names[key] for key in ordered], np.array(ordered, np.int32), merged[:_MERGES_SHOWN])
 
     def index(self, codes: Codes) -> Index:
         """-1 for a name that is not among them."""
@@ -73,44 +77,33 @@ class Design:
     notes: list[Message]
 
 
-def join(entries: Entries, values: Ratings, described_parts: Codes) -> Design:
+def join(entries: Observations, values: Ratings, described_parts: Codes) -> Design:
     """`described_parts` have a standard or a reference value, so they count even if nobody rated them."""
     pool, rated = entries.pool, values != BLANK
     parts = Names.among(pool, np.concatenate([entries.part[rated], described_parts]), sort=True)
-    # An empty cell in a single rating column is a planned rating; in a grid it may be an unused part of the form.
-    planned = np.array([len(table.ratings) == 1 for table in entries.tables])[entries.table]
-    active = np.isin(pool.names(entries.appraiser), pool.names(distinct(entries.appraiser[rated | planned])))
     part = parts.index(entries.part)
-    keep = (part >= 0) & active
-    unused = len(np.unique(entries.part[part < 0]))
+    unused = len(distinct(entries.part[part < 0]))
     notes = [msg("{count} unused {count:part number|part numbers} ignored.", count=unused)] if unused else []
-    entries, values, part, planned = entries.where(keep), values[keep], part[keep], planned[keep]
+    entries, values, part = entries.where(part >= 0), values[part >= 0], part[part >= 0]
 
     appraisers = Names.among(pool, entries.appraiser, sort=False)
     if len(appraisers.names) > MAX_APPRAISERS:
         problem = msg("The study has {count} appraisers; the limit is 100.", count=len(appraisers.names))
         raise InputError(problem, "appraiser_column")
     appraiser = appraisers.index(entries.appraiser)
-    trial = _trial_labels(entries, appraiser * len(parts.names) + part)
-    slots = _slots(appraiser, trial, values != BLANK, planned, len(appraisers.names))
+    trial = _trial_ranks(entries)
+    slots = _slots(appraiser, trial, len(appraisers.names))
     if slots.max() >= MAX_TRIALS:
-        raise InputError(
-            msg("The study has more than the limit of 1,000 trials. Check the part and trial columns."), "trial_column"
-        )
-    slot = slots[appraiser, trial]
-    if (slot < 0).any():
-        notes.append(msg("Trials in which nothing was rated are ignored."))
-    used = slot >= 0
-    entries, values = entries.where(used), values[used]
+        raise _too_many_trials()
 
     shape = (len(appraisers.names), int(slots.max()) + 1, len(parts.names))
-    if np.prod(shape, dtype=float) > 10 * MAX_RATINGS:
+    if np.prod(shape, dtype=float) > _MOST_CELLS:
         problem = msg(
             "{appraisers} appraisers, {trials} trials and {parts} parts make more than the limit of 2 million ratings.",
             **dict(zip(("appraisers", "trials", "parts"), shape, strict=True)),
         )
         raise InputError(problem, "part_column")
-    cell = np.ravel_multi_index((appraiser[used], slot[used], part[used]), shape)
+    cell = np.ravel_multi_index((appraiser, slots[appraiser, trial], part), shape)
     given = values != BLANK
     _check_rated_once(entries.where(given), cell[given])
     ratings = np.full(shape, BLANK, np.int8)
@@ -119,21 +112,17 @@ def join(entries: Entries, values: Ratings, described_parts: Codes) -> Design:
     return Design(parts, appraisers, trials, ratings, [*appraisers.merged, *parts.merged, *notes])
 
 
-def _trial_labels(entries: Entries, group: Index) -> Index:
-    """Each entry's trial as a rank among all trial labels. Without a label, the nth rating is trial n."""
-    pool, labels = entries.pool, entries.trial.copy()
-    if (unnamed := labels == EMPTY).any():
-        order = np.flatnonzero(unnamed)[np.argsort(group[unnamed], kind="stable")]
-        starts = np.flatnonzero(np.diff(group[order], prepend=-1))
-        sizes = np.diff(starts, append=len(order))
-        nth = np.minimum(np.arange(len(order)) - np.repeat(starts, sizes), MAX_TRIALS)
-        labels[order] = pool.add(map(str, range(1, int(nth.max()) + 2)))[nth]
-        _check_not_side_by_side(entries, order, starts, sizes)
+def _too_many_trials() -> InputError:
+    problem = msg("The study has more than the limit of 1,000 trials. Check the part and trial columns.")
+    return InputError(problem, "trial_column")
+
+
+def _trial_ranks(entries: Observations) -> Index:
+    """Each rating's trial, as a rank among all trial labels."""
+    pool, labels = entries.pool, entries.trial
     used, first, _ = _occurrences(labels)
     if len(used) > MAX_TRIALS * MAX_APPRAISERS:
-        raise InputError(
-            msg("The study has more than the limit of 1,000 trials. Check the part and trial columns."), "trial_column"
-        )
+        raise _too_many_trials()
     texts = [id_text(text) for text in pool.texts(used)]
     numbers = [read_heading(text).trial for text in texts]
     by_number = (
@@ -146,36 +135,17 @@ def _trial_labels(entries: Entries, group: Index) -> Index:
     return ranks.take(np.searchsorted(used, labels))
 
 
-def _check_not_side_by_side(entries: Entries, order: Index, starts: Index, sizes: Index) -> None:
-    """A second set of columns for the same parts and appraisers could be more trials or another study."""
-    tables = entries.table[order]
-    for position in np.flatnonzero(tables != np.repeat(tables[starts], sizes))[:1]:
-        first, second = order[position - 1], order[position]
-        one, other = (entries.tables[entries.table[entry]] for entry in (first, second))
-        if one.sheet is not other.sheet or one.block.top == other.block.top:
-            problem = msg(
-                "This table and the one at {other} rate the same parts, so they could be two trials or two studies. "
-                "Number the trials, or delete one table.",
-                other=entries.place(first).address,
-            )
-            raise refusal(problem, [entries.place(second), entries.place(first)], "rating_columns")
-
-
-def _slots(appraiser: Index, trial: Index, rated: Flags, planned: Flags, appraisers: int) -> Index:
+def _slots(appraiser: Index, trial: Index, appraisers: int) -> Index:
     """For each appraiser and trial label, the trial's number from 0, or -1 if it was not held."""
     held = np.zeros((appraisers, trial.max() + 1), bool)
-    expected = held.copy()
-    held[appraiser[rated], trial[rated]] = True
-    expected[appraiser[planned], trial[planned]] = True
-    anyone = held.any(axis=0)
-    held |= expected & (anyone | ~(expected & anyone).any(axis=1, keepdims=True))
+    held[appraiser, trial] = True
     shared = held.any(axis=0)
     # If one appraiser has every label, the labels mean the same for all. If not, each counts their own.
     numbers = shared.cumsum() if (held == shared).all(axis=1).any() else held.cumsum(axis=1)
     return np.where(held, numbers - 1, -1)
 
 
-def _check_rated_once(entries: Entries, cell: Index) -> None:
+def _check_rated_once(entries: Observations, cell: Index) -> None:
     if np.bincount(cell).max() > 1:
         order = np.argsort(cell, kind="stable")
         repeats = np.flatnonzero(np.diff(cell[order]) == 0)

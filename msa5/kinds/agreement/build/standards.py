@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,20 +11,22 @@ from numpy.typing import NDArray
 
 from msa5.kinds.agreement.build.categories import Categories, good_by_custom, good_by_words
 from msa5.kinds.agreement.build.design import Design
-from msa5.loader.cells import refusal
-from msa5.loader.entries import Entries
-from msa5.loader.legend import Line, explains, good_by_legend
+from msa5.loader.legend import explains, good_by_legend
 from msa5.loader.vocabulary import meaning
+from msa5.observations import Observations, Remark
 from msa5.settings import Settings
-from msa5.stats.counting import BLANK, Flags, Floats, Ratings
+from msa5.stats.counting import BLANK, Floats, Ratings
+from msa5.stats.grey_zone import within_limits
+from msa5.text.addresses import refusal
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 from msa5.text.values import parse_number, without_unit
 
 UNRATED_BAD = "not OK"
+_FIT_TO_LIMITS = 0.75  # The share of the parts inside, and of those outside, whose standard must fit the limits
 
 
-def stated_standard(entries: Entries, categories: Categories, design: Design) -> Ratings:
+def stated_standard(entries: Observations, categories: Categories, design: Design) -> Ratings:
     values = categories.of(entries)
     given = values != BLANK
     problem = msg("standards")
@@ -33,9 +35,9 @@ def stated_standard(entries: Entries, categories: Categories, design: Design) ->
     )
 
 
-def reference_values(entries: Entries, design: Design) -> Floats:
-    distinct, first, inverse = np.unique(entries.value, return_index=True, return_inverse=True)
-    texts = [without_unit(text) for text in entries.pool.texts(distinct)]
+def reference_values(entries: Observations, design: Design) -> Floats:
+    codes, first, inverse = np.unique(entries.value, return_index=True, return_inverse=True)
+    texts = [without_unit(text) for text in entries.pool.texts(codes)]
     numbers = [parse_number(text) for text in texts]
     lone_marks = {mark for text in texts for mark, other in (".,", ",.") if mark in text and other not in text}
     for text, number, entry in zip(texts, numbers, first, strict=True):
@@ -53,7 +55,7 @@ def reference_values(entries: Entries, design: Design) -> Floats:
 
 
 def _per_part(
-    entries: Entries, values: NDArray[Any], design: Design, result: NDArray[Any], what: Message
+    entries: Observations, values: NDArray[Any], design: Design, result: NDArray[Any], what: Message
 ) -> NDArray[Any]:
     part = design.parts.index(entries.part)
     result[part[::-1]] = values[::-1]
@@ -72,16 +74,11 @@ def _per_part(
     return result
 
 
-def within_limits(values: Floats, settings: Settings) -> Flags:
-    low, high = settings.bounds
-    return (values >= low) & (values <= high)
-
-
 def good_labels(
     categories: Categories,
     settings: Settings,
-    legend: list[Line],
-    codes: Entries,
+    legend: Sequence[Remark],
+    codes: Observations,
     design: Design,
     standard: Ratings,
     values: Floats,
@@ -122,7 +119,7 @@ def _accepted(categories: Categories, settings: Settings) -> list[str]:
     return [name for name in categories.names if name in found]
 
 
-def _by_codes(codes: Entries, design: Design) -> Iterator[int]:
+def _by_codes(codes: Observations, design: Design) -> Iterator[int]:
     """AIAG marks a part that everyone accepted with +, and one that everyone rejected with -."""
     parts = design.parts.index(codes.part)
     ratings = design.ratings.reshape(-1, design.ratings.shape[-1])
@@ -140,11 +137,11 @@ def _by_codes(codes: Entries, design: Design) -> Iterator[int]:
 
 def _by_limits(standard: Ratings, values: Floats, settings: Settings) -> set[int]:
     known = (standard != BLANK) & ~np.isnan(values)
-    inside = within_limits(values, settings)[known]
+    inside = within_limits(values, *settings.bounds)[known]
     if not settings.limits or inside.all() or not inside.any():
         return set()
     fits = [(standard[known] == index) == inside for index in (0, 1)]
-    return {index for index, fit in enumerate(fits) if min(fit[inside].mean(), fit[~inside].mean()) >= 0.75}
+    return {index for index, fit in enumerate(fits) if min(fit[inside].mean(), fit[~inside].mean()) >= _FIT_TO_LIMITS}
 
 
 def standard_from_limits(
@@ -166,5 +163,5 @@ def standard_from_limits(
         )
         raise InputError(problem, "accept")
     index = names.index(good[0])
-    standard[open_parts] = np.where(within_limits(values, settings), index, 1 - index)[open_parts]
+    standard[open_parts] = np.where(within_limits(values, *settings.bounds), index, 1 - index)[open_parts]
     return int(open_parts.sum())

@@ -1,4 +1,4 @@
-"""xlsx, xlsm, xls and ods workbooks as cells."""
+"""xlsx, xlsm, xltx, xlsb, xls and ods workbooks as cells."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
@@ -20,13 +21,15 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from msa5.loader.cells import Codes, Pool, Sheet
-from msa5.loader.extent import Extent, Merge, measure
+from msa5.loader.cells.extent import Extent, Merge, measure
+from msa5.loader.cells.sheet import TODAY, Sheet
 from msa5.text.errors import InputError
 from msa5.text.messages import msg
+from msa5.text.pool import Codes, Pool
 from msa5.text.values import as_text, name_key
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LARGE_AREA = 1_000_000  # Cells. A larger sheet is opened only if it is wanted; a smaller may hold the standard.
 _ENCRYPTED = ("EncryptedPackage".encode("utf-16-le"), b"encrypted-package")
 _DAMAGE = (
     CalamineError,
@@ -76,18 +79,24 @@ def _read(content: bytes, wanted: set[str]) -> list[Sheet]:
         if open_document or not wanted or name_key(name) in wanted:
             extent.check(name, area)
             area += extent.area
+    # calamine knows the merged cells of xlsx and xls only.
+    has_merges = not content.startswith(_ZIP) or (bool(extents) and not open_document)
+    counts_from_1904 = any(extent.counts_from_1904 for extent in extents.values())
     pool, sheets = Pool(), []
     with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
         for about in workbook.sheets_metadata:
             extent = extents.get(about.name, Extent())
             unwanted = wanted and name_key(about.name) not in wanted
-            if about.typ != SheetTypeEnum.WorkSheet or (unwanted and extent.area > 1_000_000):
+            if about.typ != SheetTypeEnum.WorkSheet or (unwanted and extent.area > _LARGE_AREA):
                 continue
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not open_document)
-            codes = _codes(sheet, pool, extent.merges if open_document else sheet.merged_cell_ranges)
-            rows, columns = (np.arange(size) for size in codes.shape)
-            hidden = about.visible != SheetVisibleEnum.Visible
-            sheets.append(Sheet(about.name, "workbook", pool, codes, rows, columns, hidden).compact())
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
+            codes = _codes(sheet, pool, sheet.merged_cell_ranges if has_merges else extent.merges)
+            for row, column in extent.clocks:
+                codes[row : row + 1, column : column + 1] = pool.add([TODAY])
+            cells = replace(
+                Sheet.of(about.name, "workbook", pool, codes), hidden=about.visible != SheetVisibleEnum.Visible
+            )
+            sheets.append(replace(cells, uncomputed=tuple(extent.uncomputed), counts_from_1904=counts_from_1904))
     return sheets
 
 

@@ -10,13 +10,16 @@ from itertools import chain, islice
 
 import numpy as np
 
-from msa5.loader.cells import MAX_CELLS, Codes, Pool, Sheet, too_many_cells
+from msa5.loader.cells.sheet import MAX_CELLS, Sheet
 from msa5.text.decoding import open_text
 from msa5.text.errors import InputError
 from msa5.text.messages import msg
+from msa5.text.pool import Codes, Pool, too_many_cells
 
 MAX_LINES = 4_200_000  # Room for an empty line after each of 2 million ratings
-_LONGEST_LINE = 5_000_000
+_LONGEST_LINE = 5_000_000  # Characters; a row of the widest sheet that Excel has is far shorter.
+_SAMPLE_CHARACTERS, _SAMPLE_LINES, _SAMPLE_WIDTH = 30_000, 100, 3000  # Enough of a file to tell its separator
+_BLOCK = 100_000  # Characters read at a time
 _SEPARATORS = [",", ";", "\t", "|"]
 _CHUNK = 500  # Rows at a time: few enough that the garbage collector never finds many alive
 
@@ -36,22 +39,21 @@ def read_text_file(content: bytes, encoding: str) -> tuple[Sheet, str, str]:
         raise InputError(problem, "encoding") from None
     if declared:
         codes[0] = 0
-    sheet = Sheet("", "text", pool, codes, lines.astype(np.intp), np.arange(codes.shape[1]))
-    return sheet.compact(), "ascii" if content.isascii() and not encoding else stream.encoding, separator
+    sheet = Sheet.of("", "text", pool, codes, lines.astype(np.intp))
+    return sheet, "ascii" if content.isascii() and not encoding else stream.encoding, separator
 
 
 def _separator(stream: TextIOWrapper) -> tuple[str, bool]:
     """The separator, and whether Excel's "sep=" line declares it."""
-    start = stream.read(30_000).lstrip("\ufeff").replace("\0", "")
+    start = stream.read(_SAMPLE_CHARACTERS).lstrip("\ufeff").replace("\0", "")
     stream.seek(0)
     if declared := re.match(r'"?sep=([^\w\r\n"])', start, re.IGNORECASE):
         return declared[1], True
     import clevercsv
 
-    lines = start.splitlines()
-    sample = "\n".join(
-        line[:3000] for line in lines[: min(100, len(lines) - (len(start) > 29_000)) or 1] if line.strip()
-    )
+    *whole, last = start.splitlines() or [""]
+    lines = whole if whole and len(start) > _SAMPLE_CHARACTERS // 2 else [*whole, last]  # The last may be cut off.
+    sample = "\n".join(line[:_SAMPLE_WIDTH] for line in lines[:_SAMPLE_LINES] if line.strip())
     dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
     if dialect is None:
         raise InputError(msg("The separator of the columns is unclear. Add a first line such as sep=; to name it."))
@@ -95,7 +97,7 @@ def _height(row: list[str]) -> int:
 
 
 def _blocks(stream: TextIOWrapper) -> Iterator[list[str]]:
-    while lines := stream.readlines(100_000):
+    while lines := stream.readlines(_BLOCK):
         if len(lines[-1]) > _LONGEST_LINE:
             raise too_many_cells()
         # A strict reader takes no space after a closing quote.

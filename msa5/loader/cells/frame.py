@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from msa5.loader.cells import MAX_CELLS, Pool, Sheet, too_many_cells
+from msa5.loader.cells.sheet import MAX_CELLS, Sheet
+from msa5.text.pool import Pool, too_many_cells
 from msa5.text.values import as_text
 
 if TYPE_CHECKING:
@@ -33,5 +35,4 @@ def read_frame(frame: pd.DataFrame) -> tuple[Sheet, str]:
         numbers, distinct = values.factorize()
         codes[levels:, position] = pool.add([*map(as_text, distinct.tolist()), ""])[numbers]
     digest = hashlib.sha256(codes.tobytes() + "\n".join(pool.texts(np.unique(codes))).encode(errors="replace"))
-    rows = np.arange(-levels, len(frame))
-    return Sheet("", "frame", pool, codes, rows, np.arange(frame.shape[1])).compact(), digest.hexdigest()
+    return replace(Sheet.of("", "frame", pool, codes), label_rows=levels), digest.hexdigest()

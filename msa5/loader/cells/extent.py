@@ -1,4 +1,4 @@
-"""Sizing up a packed workbook before it is opened.
+"""Sizing up a packed workbook before it is opened, and finding the formulas that calamine does not show.
 
 calamine builds each sheet as a full rectangle, so one stray cell far from the table would make it ask
 for gigabytes, which ends the process instead of raising an error.
@@ -16,21 +16,31 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from msa5.files import check_size
-from msa5.loader.cells import Place, refusal
+from msa5.text.addresses import Place, column_number, refusal
 from msa5.text.messages import msg
 
 MAX_AREA = 10_000_000
 Merge = tuple[tuple[int, int], tuple[int, int]]
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*?\s)?r=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>(?!</)""")
+_FORMULA = re.compile(rb"""<c\s(?P<attributes>[^>]*)><f(?:\s[^>]*)?(?:/>|>(?P<formula>[^<]*)</f>)(?P<value><v>[^<])?""")
+_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]+)(\d+)""")
+_CLOCK = re.compile(r"\b(TODAY|NOW)\(")
+Cell = tuple[int, int]
 
 
 @dataclass
 class Extent:
-    """The filled cells that lie furthest down and furthest right, as (row, column)."""
+    """The filled cells that lie furthest down and furthest right, as (row, column).
+
+    `uncomputed` are formulas without a stored value, and `clocks` those that give the day of saving.
+    """
 
     lowest: tuple[int, int] = (0, 0)
     rightmost: tuple[int, int] = (0, 0)
     merges: list[Merge] = field(default_factory=list)
+    uncomputed: list[Cell] = field(default_factory=list)
+    clocks: list[Cell] = field(default_factory=list)
+    counts_from_1904: bool = False
 
     @property
     def area(self) -> int:
@@ -64,7 +74,10 @@ def measure(content: bytes) -> tuple[dict[str, Extent], bool]:
             with archive.open(member) as stream:  # zipfile stops at the stated size, and then checks the CRC.
                 while stream.read(2**20):
                     pass
-        return {name: _xlsx_extent(archive.read(part)) for name, part in _xlsx_sheets(archive)}, False
+        if "xl/workbook.bin" in archive.namelist():  # A binary sheet is measured once calamine has read it.
+            return {}, False
+        from_1904 = re.search(rb"date1904=.(1|true)", archive.read("xl/workbook.xml")) is not None
+        return {name: _xlsx_extent(archive.read(part), from_1904) for name, part in _xlsx_sheets(archive)}, False
 
 
 def _xlsx_sheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
@@ -76,15 +89,21 @@ def _xlsx_sheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
             yield sheet.attrib["name"], posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
 
 
-def _xlsx_extent(xml: bytes) -> Extent:
+def _xlsx_extent(xml: bytes, counts_from_1904: bool) -> Extent:
     last_rows: dict[bytes, int] = {}
     for cell in _FILLED_CELL.finditer(xml):
         letters, row = cell.groups()
         last_rows[letters] = max(last_rows.get(letters, 0), int(row))
-    extent = Extent()
+    extent = Extent(counts_from_1904=counts_from_1904)
     for letters, last_row in last_rows.items():
-        column = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters.upper()[:5])))
-        extent.include(last_row - 1, column - 1)
+        extent.include(last_row - 1, column_number(letters[:5].decode()))
+    for cell in _FORMULA.finditer(xml) if b"<f" in xml else ():
+        if address := _ADDRESS.search(cell["attributes"]):
+            position = int(address[2]) - 1, column_number(address[1].decode())
+            if _CLOCK.search((cell["formula"] or b"").decode(errors="replace")):
+                extent.clocks.append(position)
+            elif not cell["value"] and b't="str"' not in cell["attributes"]:  # A formula may give an empty text.
+                extent.uncomputed.append(position)
     return extent
 
 
@@ -103,6 +122,8 @@ class _OpenDocument:
         if tag in ("table:table-cell", "table:covered-table-cell"):
             first = self._column
             self._column += int(attributes.get("table:number-columns-repeated", 1))
+            if _CLOCK.search(attributes.get("table:formula", "")):
+                self._extent.clocks.append((self._row, first))
             if "office:value-type" in attributes:
                 self._extent.include(self._next_row - 1, self._column - 1)
                 if (rows := int(attributes.get("table:number-rows-spanned", 1))) > 1:
