@@ -29,11 +29,13 @@ class Allowed:
         logos: The attached logos. None stands for one that was not attached.
         own_pictures: The author's own templates may have brought any picture.
         is_signable: Whether a signature may lie over a text.
+        enclosures: The page may show one from another PDF, which is then checked by its digest.
     """
 
     logos: Sequence[bytes | None]
     own_pictures: bool
     is_signable: Callable[[str], bool]
+    enclosures: bool = False
 
 
 def missing_pages(pages: Sequence[Page], count: int | None = None) -> Iterator[Message]:
@@ -83,7 +85,8 @@ def additions(page: Page, allowed: Allowed) -> Iterator[Message]:
     covering = [mark for mark in (*page.added, *page.pictures) if _hides_text(mark, page)]
     if any(isinstance(mark, Shape) and mark not in covering for mark in page.added):
         yield msg("Page {page} has a box or line that msa5 did not put there.", page=number)
-    strange = [mark for mark in page.added if isinstance(mark, Picture)]
+    strange: list[Mark] = [mark for mark in page.added if isinstance(mark, Picture)]
+    strange += [] if allowed.enclosures else page.enclosed
     strange += [] if allowed.own_pictures else _other_than_the_logo(page, allowed.logos)
     if any(mark not in covering for mark in strange):
         yield msg("Page {page} has a picture that msa5 did not put there.", page=number)

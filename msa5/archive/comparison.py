@@ -11,9 +11,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
+from msa5.archive.pages.geometry import Box
 from msa5.archive.pages.page import Page
 from msa5.text.messages import Message, msg
 
@@ -30,10 +31,11 @@ _WORDS_AROUND = 3
 
 
 class Printed(NamedTuple):
-    """A run of text, and the place of its page in the file."""
+    """A run of text, the place of its page in the file, and its place on the page."""
 
     text: str
     page: int
+    box: Box = Box(0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,13 @@ class Line:
         cells: Its texts.
         head: What its table repeats at the top of a page.
         is_open: It is a block from the author's own templates, which holds the `cells` among any other text.
+        is_row: Its cells stand side by side.
     """
 
     cells: Sequence[str]
     head: str = ""
     is_open: bool = False
+    is_row: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -64,7 +68,7 @@ def quoted(texts: Sequence[str]) -> str:
 
 
 def body_of(pages: Sequence[Page]) -> list[Printed]:
-    return [Printed(run.text, page.position) for page in pages for run in page.body]
+    return [Printed(run.text, page.position, run.box) for page in pages for run in page.body]
 
 
 def says(page: int, found: str, wanted: str) -> Message:
@@ -99,7 +103,12 @@ def differences(lines: Sequence[Line], printed: Sequence[Printed]) -> Iterator[M
             head = plain(lines[index].head)
             position += len(head) if position in page_starts and text.startswith(head, position) else 0
             if text.startswith(wanted[index], position):
-                index, position = index + 1, position + len(wanted[index])
+                end = position + len(wanted[index])
+                if lines[index].is_row:
+                    yield from moved_cells(
+                        lines[index].cells, printed[bisect_left(starts, position) : bisect_left(starts, end)]
+                    )
+                index, position = index + 1, end
                 continue
         next_index, next_position = _back_in_step(wanted, index, text, position)
         first = min(bisect_right(starts, position) - 1, len(printed) - 1)
@@ -107,6 +116,25 @@ def differences(lines: Sequence[Line], printed: Sequence[Printed]) -> Iterator[M
         cells = [cell for line in lines[index:next_index] for cell in line.cells]
         yield difference(cells, [run.text for run in runs], printed[first].page)
         index, position, found = next_index, next_position, found + 1
+
+
+def moved_cells(cells: Sequence[str], runs: Sequence[Printed]) -> Iterator[Message]:
+    """A figure that was dragged to another row or column keeps its turn in the text, but not its place."""
+    runs = [run for run in runs if plain(run.text)]
+    texts = [cell for cell in cells if plain(cell)]
+    starts = [0, *accumulate(len(plain(run.text)) for run in runs)]
+    ends = list(accumulate(len(plain(cell)) for cell in texts))
+    # A row that is set as one line has no cells to move, and one that runs over two pages no single height.
+    if not texts or not set(ends) <= set(starts) or runs[0].page != runs[-1].page:
+        return
+    boxes = [
+        Box.around(corner for run in runs[first:last] for corner in (run.box[:2], run.box[2:]))
+        for first, last in pairwise([0, *map(starts.index, ends)])
+    ]
+    for text, (before, box) in zip(texts[1:], pairwise(boxes), strict=True):
+        if box.centre[0] < before.centre[0] or not box.within(boxes[0]).height:
+            yield msg("On page {page}, {text:q} is out of its place.", page=runs[0].page, text=quoted([text]))
+            return
 
 
 def _end_of_open_block(following: Sequence[Line], text: str, position: int) -> int:

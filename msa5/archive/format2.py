@@ -81,7 +81,7 @@ class Part:
             cells, role = [self._text(cell) for cell in line["cells"]], line.get("role", "")
             if role == "head":
                 head = (head if last_role == "head" else "") + "".join(cells)
-            lines.append(Line(cells, head if role == "row" else "", role == "own"))
+            lines.append(Line(cells, head if role == "row" else "", role == "own", role in ("row", "fields")))
             last_role = role
         return lines
 

@@ -163,7 +163,7 @@ def _check_format_2(
     outcome.failures += format2.page_differences(parts)
     logos = [content for name, content in files.items() if name.endswith(attachments.LOGO)]
     for part in parts:
-        allowed = Allowed(logos, bool(part.entry["own_blocks"]), part.is_signable)
+        allowed = Allowed(logos, bool(part.entry["own_blocks"]), part.is_signable, enclosures=True)
         outcome.failures += [failure for page in part.pages for failure in additions(page, allowed)]
         name, page = part.entry["name"], part.pages[0].position
         if part is not parts[0] and not part.subject:

@@ -34,12 +34,14 @@ def foreign_pages(pdf: bytes) -> list[StreamObject]:
     """Each page as a form, with its comments, stamps and filled fields painted in. Nothing else is taken.
 
     Raises:
-        InputError: If the file is damaged, needs a password, or has no pages or too many.
+        InputError: If the file is damaged, needs a password, has no pages or too many, or cannot be shown whole.
     """
     logging.getLogger("pypdf").addHandler(logging.NullHandler())
     try:
         pages = PdfReader(io.BytesIO(pdf)).pages
         forms = [_as_form(page) for page in pages] if len(pages) <= _MOST_PAGES else []
+    except InputError:
+        raise
     except Exception:  # pypdf lets many kinds of error out of a damaged file.
         raise InputError(msg("The PDF is damaged or has a password, and cannot be read.")) from None
     if not forms:
@@ -84,7 +86,12 @@ def _as_form(page: PageObject) -> StreamObject:
 def _appearances(page: PageObject) -> Iterator[tuple[Any, Transformation]]:
     """What each annotation shows, and where (ISO 32000-1, 12.5.5)."""
     for annotation in (each.get_object() for each in page.annotations or ()):
-        if "/AP" not in annotation or "/N" not in annotation["/AP"] or annotation.get("/F", 0) & _NOT_SHOWN:
+        if annotation.get("/F", 0) & _NOT_SHOWN:
+            continue
+        if "/AP" not in annotation or "/N" not in annotation["/AP"]:
+            if annotation.get("/V") or annotation.get("/Subtype") == "/FreeText":
+                # The viewer typesets such text. Leaving it out could drop a result or a warning.
+                raise InputError(msg("The PDF has entries that only a viewer can show. Print it to a new PDF."))
             continue
         look = annotation["/AP"]["/N"]
         if not isinstance(look, StreamObject):  # A tick box has one look for each state.

@@ -31,6 +31,7 @@ _FONTS = "".join(
     f"@font-face {{ font-family: msa5; font-weight: {weight}; src: url(font:{weight}) }}"
     for weight in ("normal", "bold")
 )
+_NO_SMOOTHING = "html { image-rendering: crisp-edges }"  # PDF/A forbids asking the viewer to smooth a picture.
 _TIGHTER = ("", *(f".summary {{ font-size: {size}% }}" for size in (90, 80)))
 _NO_PANGO = msg(
     "A PDF needs the Pango library, which was not found.\n"
@@ -77,7 +78,11 @@ def engine() -> tuple[Any, Any, Any, list[Any]]:
             return super().fetch(url, headers)
 
     fetcher, fonts = Fetcher(allowed_protocols={"data"}, fail_on_errors=True), FontConfiguration()
-    style = _FONTS + "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in ("report.css", "print.css"))
+    style = (
+        _FONTS
+        + _NO_SMOOTHING
+        + "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in ("report.css", "print.css"))
+    )
     return (
         weasyprint,
         fetcher,

@@ -12,6 +12,7 @@ from pypdf.generic import (
     ContentStream,
     DecodedStreamObject,
     DictionaryObject,
+    FloatObject,
     NameObject,
     NumberObject,
     RectangleObject,
@@ -104,6 +105,21 @@ def retyped(pdf, old, new, page=0):
         writer.pages[page].replace_contents(content)
 
     return rewritten(pdf, swap)
+
+
+def dragged(pdf, text, right=0, up=0):
+    """Moves the run on page one that holds the text by so many points. It keeps its turn among the others."""
+    box = place_of(pdf, text).grown(-2)
+
+    def move(writer):
+        content, height = writer.pages[0].get_contents(), writer.pages[0].mediabox.height
+        for numbers in (operands for operands, operator in content.operations if operator == b"Tm"):
+            # WeasyPrint counts in pixels of 0.75 points, from the top.
+            if abs(numbers[4] * 0.75 - box.left) + abs(height - numbers[5] * 0.75 - box.bottom) < 1:
+                numbers[4:] = FloatObject(numbers[4] + right / 0.75), FloatObject(numbers[5] - up / 0.75)
+        writer.pages[0].replace_contents(content)
+
+    return rewritten(pdf, move)
 
 
 def with_files(pdf, edits=(), release=None):

@@ -39,3 +39,8 @@ def package(banner, *reports):
     enclosed = [(each.settings.gauge_id, each) for each in reports]
     cover = Document(msg("Package"), "", Settings(), [("Part number", "4711-02")], banner, [index], enclosed=enclosed)
     return verifiable_pdf(cover)
+
+
+def outside(pdf):
+    banner = Banner(Verdict.ACCEPTABLE, "As stated", "GRR 8.2 %")
+    return Document(msg("Outside"), "", Settings(gauge_id="M-3"), [], banner, is_study_report=True, foreign=pdf)

@@ -6,6 +6,7 @@ import re
 import pytest
 from forging import (
     answer,
+    dragged,
     failures,
     painted,
     place_of,
@@ -66,6 +67,10 @@ def test_text_typed_over_a_figure(sheet):
     cell = place_of(sheet, "92.0")
     forged = painted(sheet, white_box(cell) + typed(cell, "96.0 % (48/50)"))
     assert failures(forged) == "Page 1 says “96.0 % (48/50)”, typed over “✓ 92.0 % (46/50)”."
+
+
+def test_a_figure_dragged_out_of_its_row(sheet):
+    assert failures(dragged(sheet, "✗\xa06.7", up=-400)).startswith("On page 1, “✗ 6.7 % (4/60)” is out of its place.")
 
 
 def test_fields_and_comments(sheet):
@@ -136,8 +141,8 @@ def test_an_edited_cell_whatever_the_release_number(sheet, release):
 
 def test_edited_words_and_running_lines(sheet, report):
     assert re.search(
-        "says “.*C rejected bad.*”; the data gives “.*C accepted bad",
-        failures(retyped(sheet, "accepted bad", "rejected bad")),
+        "says “.*C returned bad.*”; the data gives “.*C accepted bad",
+        failures(retyped(sheet, "accepted bad", "returned bad")),
     )
     assert re.search("^Page 3 says “.*G-18", failures(retyped(report, "G-17", "G-18", page=2)))
 

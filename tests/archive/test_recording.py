@@ -7,18 +7,18 @@ from dataclasses import replace
 import pytest
 from forging import answer, failures, painted, rewritten, typed, with_field
 from helpers import pages, reader
-from packages import CLEAR, OPEN, package, page_one, passed
+from packages import CLEAR, OPEN, outside, package, page_one, passed
 from PIL import Image
+from pypdf.annotations import FreeText
 from pypdf.generic import NameObject
 
 import msa5
 from msa5.archive.pages.geometry import Box
 from msa5.archive.recording import UnverifiableDocument, verifiable_pdf
 from msa5.archive.verify import verify
-from msa5.document.model import Banner, Cell, Document, Place, Table
+from msa5.document.model import Cell, Place, Table
 from msa5.document.pdf import is_foreign
-from msa5.settings import Settings
-from msa5.text.messages import Number, msg
+from msa5.text.messages import Number
 from msa5.verdict import Verdict
 
 C = Place("each_vs_standard", "C")
@@ -33,11 +33,6 @@ def keys(pdf):
     parts = json.loads(reader(pdf).attachments["document.json"][0])["parts"]
     cells = (cell for part in parts for line in part["lines"] for cell in line["cells"] if isinstance(cell, list))
     return [(piece["study"], piece["key"][-1]) for cell in cells for piece in cell if isinstance(piece, dict)]
-
-
-def outside(pdf, grade=Verdict.ACCEPTABLE):
-    banner = Banner(grade, "As stated", "GRR 8.2 %")
-    return Document(msg("Outside"), "", Settings(gauge_id="M-3"), [], banner, is_study_report=True, foreign=pdf)
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +111,9 @@ def test_a_package_of_outside_studies_alone_is_not_accused_but_cannot_pass(scan)
     assert (outcome.failures, outcome.passed) == ([], False)
 
 
-def test_a_damaged_foreign_pdf_is_refused(scan):
+def test_a_foreign_pdf_that_cannot_be_shown_whole_is_refused(scan):
+    remark = FreeText(text="Rejected", rect=(10, 10, 90, 30))
+    with pytest.raises(msa5.InputError, match="only a viewer can show"):
+        package(OPEN, outside(rewritten(scan, lambda writer: writer.add_annotation(0, remark))))
     with pytest.raises(msa5.InputError, match="damaged"):
         package(OPEN, replace(outside(scan), foreign=scan[:200]))

@@ -15,6 +15,7 @@ from msa5.archive.comparison import (
     body_of,
     difference,
     differences,
+    moved_cells,
     plain,
     quoted,
     running_differences,
@@ -146,7 +147,7 @@ def _kappa_chart(study: StoredStudy, pages: Sequence[Page]) -> Iterator[Message]
 
 def _figures(study: StoredStudy, pages: Sequence[Page]) -> Iterator[Message]:
     """Every row of figures must be there, in order, and any other figure must be one that the study gives."""
-    printed = [Printed(run.text, page.position) for page in pages for run in page.body if not run.in_figure]
+    printed = [Printed(run.text, page.position, run.box) for page in pages for run in page.body if not run.in_figure]
     printed = [run for run in printed if plain(run.text)]
     text = "".join(plain(run.text) for run in printed)
     rows = [[study.say.spell(cell) for cell in row] for row in (*tables.rows(study), *data_sheet.rows(study, text))]
@@ -155,6 +156,9 @@ def _figures(study: StoredStudy, pages: Sequence[Page]) -> Iterator[Message]:
     if problems := list(_missing(rows, found, printed)):
         yield from problems
         return
+    cells = {plain("".join(row)): row for row in rows}
+    for match in found:
+        yield from moved_cells(cells[match.text], printed[match.start : match.end])
     own_blocks = set(study.manifest["own_blocks"]) - {"style.html"}
     in_rows = {index for match in found for index in range(match.start, match.end)}
     possible, typed = sentences.possible_figures(study), sentences.own_text(study)
