@@ -61,6 +61,10 @@ class Part:
         return self.studies[self.entry["studies"][0]] if self.entry["studies"] else None
 
     @property
+    def further(self) -> list[Recomputed]:
+        return [self.studies[number] for number in self.entry["studies"][1:]]
+
+    @property
     def is_acceptable(self) -> bool:
         return self.pages[0].verdict.startswith(SYMBOLS["acceptable"])
 
@@ -92,6 +96,8 @@ class Part:
         value, digits = self.studies[piece["study"]].results[tuple(piece["key"])], piece["digits"]
         if self.entry["decimal_mark"] not in (".", ",") or not 0 <= (digits or 0) <= _MOST_DIGITS:
             raise ValueError("a figure has an impossible format")
+        if self.subject and piece["study"] not in self.entry["studies"]:
+            raise ValueError("a figure is taken from another study")
         return figure_text(value, digits, self.entry["decimal_mark"], piece["percent"])
 
 
@@ -187,11 +193,16 @@ def _foreign_pages(part: Part) -> Iterator[Message]:
 def _cover(parts: Sequence[Part]) -> Iterator[Message]:
     """A cover may be acceptable only if each enclosed study is, or was answered by one of the same gauge that is."""
     cover, *enclosed = parts
-    if cover.subject or not cover.is_acceptable:
+    if not (enclosed and cover.is_acceptable):
         return
-    passed = [part for part in enclosed if _passes(part)]
-    for part in (each for each in enclosed if not _passes(each) and (each.subject or each.pages[0].banner)):
-        if not (part.entry["answered"] and any(_may_be_one_gauge(part, other) for other in passed)):
+    passed = [part.subject for part in parts if _passes(part) and (part.subject or part is not cover)]
+    for part in parts:
+        # The further studies of a comparison are earlier ones, which its first is meant to answer.
+        excused: list[Recomputed | None] = [each for each in part.further if each.verdict is not Verdict.ACCEPTABLE]
+        fails = not _passes(part) and bool(part.subject or part.pages[0].banner)
+        excused += [part.subject] if fails else []
+        answered = all(any(_may_be_one_gauge(study, other) for other in passed) for study in excused)
+        if not answered or (fails and not part.entry["answered"]):
             yield msg(
                 "Page 1 says {found:q}, but the study on page {page} does not pass.",
                 found=cover.pages[0].verdict,
@@ -203,9 +214,9 @@ def _passes(part: Part) -> bool:
     return part.subject.verdict is Verdict.ACCEPTABLE if part.subject else part.is_acceptable
 
 
-def _may_be_one_gauge(one: Part, other: Part) -> bool:
-    """Ids differ in spelling, and "n/a" is none, so only the digits of two ids tell gauges apart for sure."""
-    if not (one.subject and other.subject):
-        return one.subject is other.subject
-    digits = [re.sub(r"\D", "", plain(each.settings.gauge_id)) for each in (one.subject, other.subject)]
+def _may_be_one_gauge(one: Recomputed | None, other: Recomputed | None) -> bool:
+    """None is an outside study. Ids differ in spelling, so only their digits tell two gauges apart for sure."""
+    if not (one and other):
+        return one is other
+    digits = [re.sub(r"\D", "", plain(each.settings.gauge_id)) for each in (one, other)]
     return digits[0] == digits[1] or not all(digits)

@@ -65,7 +65,7 @@ def _check_banners(documents: Sequence[Document]) -> None:
             raise UnverifiableDocument(f"The banner of “{each.title}” must have the grade of `about[0]`.")
         if each.is_study_report and not (each.about or each.foreign):
             raise UnverifiableDocument(f"“{each.title}” is a study's report, so it needs `about` or `foreign`.")
-    if not cover.about and cover.banner and cover.banner.grade is Verdict.ACCEPTABLE:
+    if cover.banner and cover.banner.grade is Verdict.ACCEPTABLE:
         for each in enclosed:
             if each.banner and each.banner.grade is not Verdict.ACCEPTABLE and not each.answered:
                 raise UnverifiableDocument("An acceptable cover may enclose a failure only if that is `answered`.")

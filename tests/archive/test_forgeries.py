@@ -216,6 +216,7 @@ def test_a_green_cover_over_a_failed_study(result, monkeypatch):
         with_files(pdf, release="2.0.1")
     )
     excuse = ("document.json", '"studies":[0],"answered":false', '"studies":[0],"answered":true')
-    for edits in ([("document.json", *banner)], [("document.json", *banner), excuse]):
-        said = failures(with_files(pdf, edits, release="2.0.1"))
+    borrowed = ("document.json", '"studies":[]', '"studies":[1]')
+    for edits in ([], [excuse], [borrowed]):
+        said = failures(with_files(pdf, [("document.json", *banner), *edits], release="2.0.1"))
         assert said == "Page 1 says “✓ All studies acceptable”, but the study on page 2 does not pass."

@@ -75,7 +75,7 @@ def test_any_changed_digit_of_a_figure_in_a_table_or_sentence_is_found(name):
         for number, page in enumerate(pdf.pages)
         for index, run in enumerate(page.body)
         for figure in re.finditer(r"(?<=\d\.)\d", run.text)
-        if not run.in_figure and "msa5" not in run.text
+        if not run.in_figure and not re.search("msa5|statsmodels", run.text)
     ]
     assert list(page_differences(manifest, studies, pdf.pages)) == []
     for number, index, at in random.Random(5).sample(places, 20):
