@@ -147,7 +147,7 @@ def _check_format_1(
     for page in pages:
         allowed = Allowed([*logos, *unknown * (page.position == 1)], bool(own_blocks), signable.__contains__)
         outcome.failures += additions(page, allowed)
-    outcome.not_checked.append(msg("The words of sentences, which a report of format 1 does not attach."))
+    outcome.not_checked.append(msg("The wording of most sentences, which a report of format 1 does not attach."))
     _say_limits(own_blocks, "cover" in manifest, outcome)
 
 
@@ -172,6 +172,9 @@ def _check_format_2(
         if part.entry["answered"]:
             text = msg("{name}, from page {page}: whether a later study answers this one.", name=name, page=page)
             outcome.not_checked.append(text)
+    outcome.not_checked.append(
+        msg("Sentences, labels and the data sheet were compared with the attached text, but not recomputed.")
+    )
     if stated := format2.stated_figures(parts):
         outcome.not_checked.append(msg("Figures that name no row of the results: {figures}.", figures=stated))
     _say_limits({name for part in parts for name in part.entry["own_blocks"]}, not parts[0].subject, outcome)

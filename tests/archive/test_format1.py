@@ -37,6 +37,7 @@ REPORT, PACKAGE = ((STORED / f"format-1-{name}.pdf").read_bytes() for name in ("
         (0, "4711", "4712", "Page 1, at “Part number”, says “4712”; the data gives “4711”."),
         (0, "Marginal", "Maraginl", "Page 1 says “▲ Maraginl”; the data gives “▲ Marginal”."),
         (0, "at 5.0", "at 0.0", "the data gives “5.0 % (1/20)”"),
+        (0, "bad part 1", "bad part 7", "Page 1 lacks “Ana accepted bad part 1”."),
         (1, "0.9085", "0.9985", "the data gives"),
         (1, "G-17", "G-18", "Page 2 says “Agreement Analysis · G-18"),
     ],

@@ -97,9 +97,8 @@ def _cover(
     printed = body_of(pages)
     banner = pages[0].banner.start
     yield from _top(letterhead, front.cover_header(say, cover), own_blocks, printed[:banner])
-    lines = front.cover_status(say, entries, [each for _, each, _ in studies]) + front.cover_index(
-        say, entries, studies
-    )
+    lines = front.cover_status(say, entries, [each for _, each, _ in studies])
+    lines += front.cover_index(say, entries, studies)
     lines += [] if "signoff.html" in own_blocks else front.sign_off(say, cover)
     printed = printed[banner:] or [Printed("", pages[0].position)]
     if "signoff.html" in own_blocks or manifest["spelled_out"]:
@@ -132,8 +131,20 @@ def _study(study: StoredStudy, pages: Sequence[Page]) -> Iterator[Message]:
     sentence = [run.text for line in lines[:_SENTENCE_LINES] for run in line]
     if figure and plain(figure) not in plain("".join(sentence)):
         yield says(first.position, quoted(sentence[:1]), figure)
+    yield from _texts(study, pages)
     yield from _kappa_chart(study, pages)
     yield from _figures(study, pages)
+
+
+def _texts(study: StoredStudy, pages: Sequence[Page]) -> Iterator[Message]:
+    required = list(map(study.say.spell, sentences.required_texts(study)))
+    if "signoff.html" not in study.manifest["own_blocks"]:
+        required.append(" ".join(front.sign_off(study.say, study.settings)[0].cells))
+    printed = body_of(pages)
+    whole = "".join(plain(run.text) for run in printed)
+    for text in (each for each in required if plain(each) not in whole):
+        page = (_most_alike([text], printed) or printed)[0].page
+        yield difference([text], [], page)
 
 
 def _kappa_chart(study: StoredStudy, pages: Sequence[Page]) -> Iterator[Message]:

@@ -1,4 +1,4 @@
-"""The figures that release 1.0 could print outside its tables of results: in sentences, notes and the kappa chart."""
+"""What release 1.0 printed outside its tables of results: in findings, notes and the kappa chart."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ FIGURE = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+(?:\s?%)?|\s?%)")
 """A number with a decimal mark or a percent sign."""
 _CRITERIA = ("cohen_kappa", "fleiss_kappa", "effectiveness", "within_agreement", *ERROR_RATES)
 _FIXED = "30 %; 100 %"  # The usual limit for %GRR, and where an interval is one-sided
+_NAMED_APPRAISERS = 3
 _OVERALL = ("alpha_nominal", "alpha_ordinal", "alpha_interval", "gwet_ac1", "icc")
 
 
@@ -25,6 +26,22 @@ def deciding_figure(study: StoredStudy) -> str | None:
     """The figure in the sentence under a verdict of marginal or unacceptable."""
     score = deciding(study, good_labels(study)[0])
     return score_text(study, score) if score else None
+
+
+def required_texts(study: StoredStudy) -> Iterator[str]:
+    """The notes, the original file, and the findings on who misjudged which parts."""
+    source = study.manifest["source"]
+    yield from (study.settings.get("notes", ""), source["name"], source["sha256"])
+    is_good, is_bad = (np.append(side, False) for side in (study.good, ~study.good))
+    errors = {
+        "{appraiser} accepted bad {parts:part|parts} {parts}": (is_good, is_bad),
+        "{appraiser} rejected good {parts:part|parts} {parts}": (is_bad, is_good),
+    }
+    for template, (rated, standard) in errors.items():
+        wrong = {name: rated[study.ratings_of(name)] & standard[study.standard] for name in study.appraisers}
+        for name in sorted(wrong, key=lambda each: -wrong[each].sum())[:_NAMED_APPRAISERS]:
+            if parts := [study.parts[part] for part in np.flatnonzero(wrong[name].any(axis=0))]:
+                yield study.say(template, appraiser=study.name(name), parts=parts)
 
 
 def charted_kappas(study: StoredStudy) -> list[str]:

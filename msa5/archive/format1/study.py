@@ -35,7 +35,9 @@ class Words(string.Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:
-            return format_spec.split("|")[0 if value == 1 else 1]
+            return format_spec.split("|")[0 if (len(value) if isinstance(value, list) else value) == 1 else 1]
+        if isinstance(value, list):
+            return self.listed(value)
         return self("“{text}”", text=value) if format_spec == "q" else format(value, format_spec)
 
     def spell(self, text: str) -> str:
