@@ -1,4 +1,6 @@
-"""Damage study files at random; only msa5's own error may come out: python tests/fuzz_loader.py SECONDS [SEED]"""
+"""Damage study files at random; no rating may be lost, and only msa5's own error may come out.
+
+Run it as: python tests/fuzz_loader.py SECONDS [SEED]"""
 
 import itertools
 import random
@@ -6,6 +8,7 @@ import sys
 import time
 import traceback
 import warnings
+from collections import Counter
 
 from layouts import LABELS, WORDS, as_text, as_workbook, random_file
 
@@ -39,10 +42,14 @@ CELLS = [
 
 
 def damaged(rng):
-    _, sheets, content = random_file(rng.randrange(10**6))
+    """The content of a file, and the labels of the study that it was."""
+    truth, sheets, content = random_file(rng.randrange(10**6))
+    labels = set(truth.rows().values())
     if rng.random() < 0.1:
         at = rng.randrange(len(content))
-        return content[:at] + rng.randbytes(rng.randrange(4)) + content[at + rng.choice([0, 1, 50, len(content)]) :]
+        return content[:at] + rng.randbytes(rng.randrange(4)) + content[
+            at + rng.choice([0, 1, 50, len(content)]) :
+        ], labels
     for _ in range(rng.randint(1, 6)):
         rows = rng.choice(list(sheets.values()))
         row = min(int(rng.expovariate(0.15)), len(rows) - 1) if rng.random() < 0.7 else rng.randrange(len(rows))
@@ -64,7 +71,22 @@ def damaged(rng):
             rows[:] = [list(line) for line in itertools.zip_longest(*rows, fillvalue="")] or [[]]
         else:
             rows[row] = [*rows[row][:column], rng.choice(CELLS), *rows[row][column + rng.randrange(2) :]]
-    return as_workbook(sheets) if len(sheets) > 1 else as_text([*sheets["Study"], [""]], rng)
+    return as_workbook(sheets) if len(sheets) > 1 else as_text([*sheets["Study"], [""]], rng), labels
+
+
+def lost_ratings(reader, labels):
+    """The rows and columns with three or more of the labels that were not read. Digits and signs may be anything."""
+    from msa5.loader.extract import extract
+
+    found = extract(reader.tables).values()
+    read = {each.place(index) for each in found for index in range(len(each))}
+    words = {label for label in labels if label[0].isalpha() and len(label) > 1}
+    lines = Counter()
+    for sheet in reader.sheets:
+        for row, column in zip(*sheet.codes.nonzero(), strict=True):
+            if sheet.text(row, column) in words and (place := sheet.place(row, column)) not in read:
+                lines.update([(sheet.name, "row", place.row), (sheet.name, "column", place.column)])
+    return [line for line, count in lines.items() if count >= 3]
 
 
 def main(seconds, first_seed=0):
@@ -75,9 +97,12 @@ def main(seconds, first_seed=0):
     warnings.simplefilter("error")
     end, faults = time.monotonic() + seconds, {}
     for seed in itertools.count(first_seed):
-        content = damaged(random.Random(seed))
+        content, labels = damaged(random.Random(seed))
         try:
-            msa5.analyze(Reader(Sources()).read_bytes(content, "fuzz"))
+            reader = Reader(Sources())
+            msa5.analyze(reader.read_bytes(content, "fuzz"))
+            if lost := lost_ratings(reader, labels):
+                faults[f"lost ratings in {lost}"] = seed
         except msa5.InputError as error:
             str(error)
         except Exception:

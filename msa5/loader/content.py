@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from msa5.loader.headings import read_heading
 from msa5.loader.vocabulary import Sense, meaning, word_key, word_keys, words
-from msa5.text.values import label_key, parse_number
+from msa5.text.values import label_key, name_key, parse_number
 
 MAX_GRADES = 20
 """More different numbers than this are measurements."""
@@ -86,3 +86,8 @@ def rating_key(text: str) -> str:
 
 def says_good_or_bad(text: str) -> bool:
     return meaning(text) is not None
+
+
+def is_mark(text: str) -> bool:
+    """A word for good or bad, or a way to write yes or no."""
+    return says_good_or_bad(text) or name_key(text) in words().marks

@@ -118,9 +118,11 @@ class Table(Strict):
                 'lines at = "1".'
             )
             raise InputError(problem, "layout")
-        single = [line.role for line in self.lines if line.role in (*KEYS, *FACTS) and not line.label]
+        single = [line.role for line in self.lines if line.role in (*KEYS, *FACTS) and line.role is not Role.STANDARD]
         if not addresses or len(set(addresses)) < len(addresses) or len(set(single)) < len(single):
-            problem = msg("A table of a layout names each line once, and only ratings may have several lines.")
+            problem = msg(
+                "A table of a layout names each line once, and only ratings and the standard may have several lines."
+            )
             raise InputError(problem, "layout")
         if any(line.field not in HEADER_FIELDS for line in self.lines if line.role is Role.FIELD):
             raise InputError(msg('A line with the role "field" names one, as in field = "gauge_id".'), "layout")

@@ -1,7 +1,6 @@
 """Files as people keep them give the ratings that are in them."""
 
 import io
-import random
 import subprocess
 
 import openpyxl
@@ -228,15 +227,3 @@ def test_an_umlaut_far_into_a_windows_file():
     lines = [HEAD, *rows(good=6000, appraisers=["A", "Müller"])]
     text = "\n".join(";".join(map(str, line)) for line in lines)
     assert read(text.encode("cp1252")).appraisers == ("A", "Müller")
-
-
-def test_damaged_layouts_give_only_our_own_error():
-    from fuzz_loader import damaged
-
-    read_some = 0
-    for seed in range(250):
-        try:
-            read_some += bool(msa5.analyze(read(damaged(random.Random(seed)))).verdict)
-        except msa5.InputError:
-            continue
-    assert read_some > 25

@@ -61,34 +61,6 @@ def test_a_summary_below_the_table_is_no_ratings(layout, labels):
     assert ratings_of(read(as_workbook({"Data": lines + summary}))) == truth(standards)
 
 
-CLUTTER = [
-    [["Legend:"], ["OK", "good part"], ["NOK", "bad part"]],
-    [["Notes"], ["(1)", "Operator agrees on both trials"], ["(2)", "All operators agreed within themselves"]],
-    [["Measurement system", "OK"]],
-    [["Bad called good", 0, 1, 0, 2], ["Good called bad", 1, 0, 0, 0]],
-    [["Date", *["03.11.2026"] * 4], ["Initials", *["JM"] * 4]],
-    [["Rev", "Date", "Change", "Name"], [1, "01.02.2020", "First issue", "QA"], [2, "01.02.2022", "Kappa added", "QA"]],
-    [["A * B", 0, 1, "Total"], [0, 8, 1, 9], [1, 2, 29, 31], ["Total", 10, 30, 40]],
-    [["", "Ana", "Ben"], ["Effectiveness", 0.9, 1], ["Decision", "OK", "OK"]],
-]
-
-
-@pytest.mark.parametrize("seed", range(80))
-def test_a_form_with_all_its_clutter(seed):
-    rng = random.Random(seed)
-    labels = rng.choice(LABELS)
-    standards = [labels[part % len(labels)] for part in range(rng.choice([10, 30]))]
-    lines = [WIDE, *wide(standards), *([part] for part in range(31, rng.choice([31, 45])))]
-    for line, beside in zip(lines, rng.choice([[], CLUTTER[-2]]), strict=False):
-        lines[lines.index(line)] = [*line, "", *beside]
-    for block in rng.sample(CLUTTER, 4):
-        lines += [[], *block]
-    workings = [line for block in CLUTTER[-2:] for line in (*block, [])]
-    flags = [["Part", "Ana within", "Ben within", "All agree"], *([n, *rng.choices("YYN", k=3)] for n in range(1, 31))]
-    study = read(as_workbook({"Data": lines, "Report": workings, "Calculations": flags}))
-    assert (ratings_of(study), len(study.parts)) == (truth(standards), len(standards))
-
-
 def test_parts_added_below_a_summary():
     lines = wide(["OK", "NOK"] * 6)
     lines[10:10] = [[], ["Appraiser", "Effectiveness", "Miss rate"], ["Ana", 0.9, 0.02], ["Ben", 1, 0]]

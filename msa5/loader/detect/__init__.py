@@ -30,6 +30,9 @@ from msa5.text.pool import distinct
 from msa5.text.values import name_key
 
 _SHOWN_HEADINGS = 50
+_COULD_BE_SEVERAL = range(
+    4, 15
+)  # Rating columns: two appraisers' two trials at least, and fewer than an analytic study has
 
 
 def propose(sheets: Sequence[Sheet], settings: Settings) -> Layout:
@@ -54,6 +57,7 @@ def propose(sheets: Sequence[Sheet], settings: Settings) -> Layout:
         ignored += [Range(sheet.name)] * (not facts)
     tables = _with_experts(_without_strangers(tables))
     _check_named_columns(tables, settings)
+    _check_numbers_are_trials(tables, settings)
     ignored += [area for table in tables for area in _example_rows(table)]
     return Layout(tables=tuple(table.as_table() for table in tables), ignore=tuple(map(str, ignored)))
 
@@ -77,11 +81,11 @@ def _has_form(sheet: Sheet) -> bool:
 
 
 def _tables(sheets: Sequence[Sheet], settings: Settings) -> list[Placed]:
-    """Headings that are all unknown make a table only where no sheet has a better one."""
+    """A short table, or one with no heading that we know, is the study only where no sheet has a better one."""
     names = [sheet.name for sheet in sheets]
-    for any_words in (False, True):
+    for last_resort in (False, True):
         tables = [
-            table for sheet in sheets for table in tables_on(sheet, settings, of_sheet(sheet.name, names), any_words)
+            table for sheet in sheets for table in tables_on(sheet, settings, of_sheet(sheet.name, names), last_resort)
         ]
         if any(map(_is_study, tables)):
             break
@@ -90,7 +94,7 @@ def _tables(sheets: Sequence[Sheet], settings: Settings) -> list[Placed]:
 
 def _facts_on(sheet: Sheet, settings: Settings) -> list[Placed]:
     try:
-        tables = _with_experts(tables_on(sheet, settings, of_sheet(sheet.name, []), any_words=False))
+        tables = _with_experts(tables_on(sheet, settings, of_sheet(sheet.name, []), last_resort=False))
     except InputError:
         return []
     return [] if any(map(_is_study, tables)) else tables
@@ -104,14 +108,25 @@ def _without_strangers(tables: list[Placed]) -> list[Placed]:
     studies = [table for table in tables if _is_study(table) and _is_filled(table)]
     for has_it in (lambda table: bool(table.columns(Role.PART)), lambda table: table.names_appraisers):
         if any(map(has_it, studies)):
+            studies = list(filter(has_it, studies))
             tables = [table for table in tables if has_it(table) or not _is_study(table)]
     used = {table.sheet.name for table in studies}
-    one_each = all(len(_owners([table])) == 1 for table in studies if table in tables)
+    one_each = all(len(_owners([table])) == 1 for table in studies)
     return [
         table
         for table in tables
         if not _is_study(table) or table.sheet.name in used or (one_each and len(_owners([table])) == 1)
     ]
+
+
+def _check_numbers_are_trials(tables: Sequence[Placed], settings: Settings) -> None:
+    """ "Result 1" to "Result 6", with no name anywhere, may be three appraisers' trials. One tester's study has few or many."""
+    for table in tables:
+        headings = [read_heading(table.heading(column)) for column in table.columns(Role.RATING)]
+        is_plain = all(each.trial is not None and not (each.names_trial or each.appraiser) for each in headings)
+        if is_plain and len(headings) in _COULD_BE_SEVERAL and not (table.names_appraisers or settings.rating_headings):
+            problem = msg('The rating columns are only numbered. If several appraisers rated, head them like "A-1".')
+            raise Question(problem, [table.corner], [{"rating_headings": each} for each in ("trial", "appraiser")])
 
 
 def _is_expert(name: str) -> bool:

@@ -55,7 +55,7 @@ def _first_id(sheet: Sheet, row: int) -> int | None:
     corners = [column for column, sense in enumerate(senses[:start]) if sense in (*PARTS, *APPRAISERS, *TRIALS)]
     if corners and (start is None or not any(senses[corners[-1] + 1 : start])):
         start = corners[-1] + 1 + next((n for n, text in enumerate(texts[corners[-1] + 1 :]) if text), 0)
-    if start is None or Sense.REFERENCE in senses[:start] or any(map(names_score, texts[:start])):
+    if start is None or Sense.REFERENCE in senses[:start] or names_score(next(filter(None, texts[:start]), "")):
         return None
     filled = np.count_nonzero(sheet.codes[row : row + _MOST_LABEL_COLUMNS, start:], axis=1)
     if any(text.endswith(":") for text in texts[start:]) or filled[0] < max(_FEWEST_PARTS, filled.max() / 2):
@@ -74,6 +74,7 @@ def _lists_ids(sheet: Sheet, row: int, start: int) -> bool:
 
 def _band(sheet: Sheet, top: int, end: int, start: int) -> Block:
     cells = sheet.codes[top + 1 : end, start:][:, sheet.codes[top, start:] != 0]
+    cells = cells[:, cells.any(axis=0)]
     labels = np.count_nonzero((cells != 0) & (sheet.pool.ask(is_no_label, cells) == 0), axis=1)
     figures = np.count_nonzero(cells, axis=1) - labels
     rows = [top + 1 + row for row in np.flatnonzero(labels * 2 > cells.shape[1]).tolist()]

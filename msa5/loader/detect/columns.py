@@ -42,6 +42,7 @@ class _Roles:
                 else:
                     self.single[role] = column
         self.free = set(self.headings).difference(self.single.values(), *self.listed.values())
+        self.copies: list[int] = []  # Of the standard, which a form may repeat beside each appraiser
         self.sample = self._find_part()
 
     def table(self) -> Placed | None:
@@ -73,12 +74,17 @@ class _Roles:
         rows = sample.body.data_rows(rated or facts, single.get(Role.STANDARD) if rated else None, keys)
         lines |= {column: Line(at="", role=Role.IGNORED) for column in self.listed[Role.IGNORED]}
         lines |= {column: Line(at="", role=role) for role, column in single.items()} | self._fields()
+        lines |= {column: Line(at="", role=Role.STANDARD) for column in self.copies}
         header = np.array(self.block.header, np.intp)
         return Placed(self.block.sheet, header, rows, lines) if len(rows) else None
 
     def _with(self, *senses: Sense | None, even_empty: bool = False) -> list[int]:
         columns = [column for column in sorted(self.free) if self.headings[column].sense in senses]
-        return [column for column in columns if even_empty or len(self.sample.cells(column))]
+        return [
+            column
+            for column in columns
+            if (even_empty or self.sample.filled(column)) and not self.sample.stands_apart(column)
+        ]
 
     def _take(self, role: Role, columns: list[int]) -> None:
         """Several candidates are a question, unless they say the same, like a name beside a staff number."""
@@ -168,17 +174,18 @@ class _Roles:
             decisions = decisions or either
         if not is_ticked:
             self._take(Role.STANDARD, decisions)
+            self.copies = [c for c in decisions[1:] if np.array_equal(sample.cells(c), sample.cells(decisions[0]))]
         measured = [column for column in references + standards if column in self.free and column not in decisions]
         self._take(Role.REFERENCE, [column for column in measured if sample.values(column) > 1] or measured[:1])
 
     def _named_like_a_standard(self) -> list[int]:
         """The one column with a heading such as "True state", "Ref. 1" or "Referenznote"."""
         known = [word for word, sense in words().columns.items() if sense is Sense.STANDARD]
+        stems = tuple(word for word in known if len(word) >= _SHORTEST_STEM)
         found = [
             column
             for column in self._with(None)
-            for key in word_keys(self.headings[column].text)[:1]
-            if key in known or any(key.startswith(word) and len(word) >= _SHORTEST_STEM for word in known)
+            if any(key in known or key.startswith(stems) for key in word_keys(self.headings[column].text))
         ]
         return found if len(found) == 1 and not self._with(Sense.RATING_OR_STANDARD) else []
 
@@ -304,7 +311,7 @@ class _Roles:
             if name in HEADER_FIELDS
             and name != "notes"
             and self.sample.filled(column)
-            and (self.sample.adjoins(column) or self.sample.filled(column) > 0.9)
+            and not self.sample.stands_apart(column)
         }
 
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from msa5.loader.cells.sheet import Sheet
-from msa5.loader.content import Shape, is_no_label, is_number, says_good_or_bad, shape
+from msa5.loader.content import Shape, is_mark, is_no_label, is_number, shape
 from msa5.loader.detect.block import Block, named_columns
 from msa5.loader.detect.stacks import CORNERS, stacked_block
 from msa5.loader.headings import PARTS, RATINGS, read_heading
@@ -27,7 +27,6 @@ TOP_ROWS = 60
 _SEARCHED_CELLS = 200_000  # A long table has one header or repeats it, so its first cells have every heading.
 _MOST_BLOCKS = 2000
 _LONGEST_PART_HEADING = 40
-_ROWS_TO_AN_ID = 3  # Under a heading, further heading rows or units may come before the first id.
 
 
 def headed_blocks(sheet: Sheet, part_heading: str) -> list[Block]:
@@ -49,8 +48,8 @@ def headed_blocks(sheet: Sheet, part_heading: str) -> list[Block]:
     ]
 
 
-def unheaded_blocks(sheet: Sheet, settings: Settings, any_words: bool) -> Iterator[Block]:
-    """Candidates for a table without a heading such as "Part". With `any_words`, it needs no word that we know."""
+def unheaded_blocks(sheet: Sheet, settings: Settings, last_resort: bool) -> Iterator[Block]:
+    """Candidates for a table without a heading such as "Part". With `last_resort`, it needs no word that we know."""
     columns = range(min(sheet.codes.shape[1], MAX_LINES))
     named = {word_key(name) for _, name in named_columns(settings)}
     filled = np.count_nonzero(sheet.codes[: TOP_ROWS + 1], axis=1)
@@ -70,7 +69,7 @@ def unheaded_blocks(sheet: Sheet, settings: Settings, any_words: bool) -> Iterat
         is_wide = np.count_nonzero(
             sheet.codes[row : row + 1 + (filled[row + 1] < filled[-1])].any(axis=0)
         ) >= np.median(filled[row + 1 :])
-        if is_known or (any_words and is_wide and not any(map(is_number, texts))):
+        if is_known or (last_resort and is_wide and not any(map(is_number, texts))):
             first = int(sheet.codes[row : row + 2].any(axis=0).argmax())
             # "Appraiser" above "Trial" labels the two rows of a header, and the parts stand below.
             labels_rows = all(read_heading(sheet.text(each, first)).sense in CORNERS for each in (row, row + 1))
@@ -81,13 +80,14 @@ def _holds_ratings(sheet: Sheet, row: int) -> bool:
     """Whether most of the row's words stand in the rows around it too, as ratings do and headings do not."""
     cells, around = sheet.codes[row], sheet.codes[max(row - 3, 0) : row + 4]
     is_word = sheet.pool.ask(shape, cells) >= Shape.WORDS
-    recurs = ((around == cells).sum(axis=0) > 1) | (sheet.pool.ask(says_good_or_bad, cells) == 1)
+    recurs = ((around == cells).sum(axis=0) > 1) | (sheet.pool.ask(is_mark, cells) == 1)
     return bool(np.count_nonzero(recurs & is_word) * 2 > np.count_nonzero(is_word))
 
 
 def _names_part(text: str) -> bool:
+    """ "No" and "N" may also be ratings, so they start no table by themselves."""
     is_short = 0 < len(text) < _LONGEST_PART_HEADING and not text[-1].isdigit() and not text.endswith(":")
-    return is_short and read_heading(text).sense in PARTS
+    return is_short and not is_mark(text) and read_heading(text).sense in PARTS
 
 
 def _anchors(sheet: Sheet, wanted: str) -> dict[int, list[int]]:
@@ -95,20 +95,12 @@ def _anchors(sheet: Sheet, wanted: str) -> dict[int, list[int]]:
     codes, pool = sheet.codes[:, :MAX_LINES], sheet.pool
     texts = distinct(codes[: max(_SEARCHED_CELLS // codes.shape[1], TOP_ROWS)])
     hits = texts[pool.ask(_names_part, texts) == 1].tolist()
-    weak = [code for code in hits if read_heading(pool[code]).sense is Sense.WEAK_PART]
     hits += [code for code in distinct(codes[:TOP_ROWS]).tolist() if wanted and word_key(pool[code]) == wanted]
     found = np.isin(codes, hits)
     found[1:] &= codes[1:] != codes[:-1]
     rows, columns = np.nonzero(found)
-    # "No" and "N" are also ratings. As headings, they have two different ids below them, and no id or twin before them.
-    below = codes[np.minimum(rows[:, None] + np.arange(1, _ROWS_TO_AN_ID + 3), len(codes) - 1), columns[:, None]]
-    ids = np.where(np.isin(pool.ask(shape, below), (Shape.NUMBER, Shape.WITH_DIGITS)), below, 0)
-    has_ids = ((ids != ids.max(axis=1, keepdims=True)) & (ids != 0)).any(axis=1)
-    has_ids &= ~np.isin(pool.ask(shape, codes[rows, np.maximum(columns - 1, 0)]), (Shape.NUMBER, Shape.WITH_DIGITS))
-    has_ids &= (columns == 0) | (codes[rows, columns - 1] != codes[rows, columns])
-    is_heading = has_ids | ~np.isin(codes[rows, columns], weak)
     anchors: dict[int, list[int]] = {}
-    for row, column in zip(rows[is_heading].tolist(), columns[is_heading].tolist(), strict=True):
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
         anchors.setdefault(row, []).append(column)
     return anchors
 

@@ -49,8 +49,9 @@ def rating_columns(sample: Sample, free: list[int], single: dict[Role, int], set
         if len(bare) > 1 and not named and not weak:
             raise _which_is_the_rating(sample, bare)
         # The ledger asks about any other column of labels.
+        classes = [c for c in free if headings[c].sense is Sense.DEFECT and sample.holds_labels(c)][:1]
         unknown = [c for c in loose if headings[c].text and sample.holds_labels(c)]
-        return named[:1] or unless_figures(weak)[:1] or bare or unknown[:1] or (plain + weak)[:1] or sure
+        return named[:1] or unless_figures(weak)[:1] or bare or classes or unknown[:1] or (plain + weak)[:1] or sure
     if len(named) > 1 and len({headings[c].text for c in named}) == 1:
         return named
     if len(bare) > 1 or (bare and not named and not unless_figures(weak)):

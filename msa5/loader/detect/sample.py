@@ -12,6 +12,8 @@ from msa5.loader.detect.body import Body, filled_down
 from msa5.text.pool import EMPTY, Codes, Index, distinct
 from msa5.text.values import parse_measurement
 
+NEARLY_ALL = 0.9
+"""Of a column's cells. The rest may be blanks or slips."""
 _SAMPLED_PARTS = 300
 _ENOUGH_ROWS = 8  # A shorter first run says too little, so the runs after it are looked at too.
 _MOST_DECIMAL_GRADES = 5  # More different decimal numbers than this are measurements.
@@ -76,6 +78,10 @@ class Sample:
         """Whether no empty column lies between this one and the parts'. Legends and summaries stand apart."""
         sheet, part = self.block.sheet, min(self.block.headings) if self.part is None else self.part
         return sheet.turned or bool(sheet.columns[column] - sheet.columns[part] == column - part)
+
+    def stands_apart(self, column: int) -> bool:
+        """Whether it belongs to something shorter beside the table."""
+        return self.filled(column) <= NEARLY_ALL and not self.adjoins(column)
 
     def groups(self, *columns: int | None) -> Index:
         """How many rows share each combination of the columns' values. An empty cell repeats the one above."""

@@ -9,29 +9,33 @@ from dataclasses import replace
 import numpy as np
 
 from msa5.loader.cells.sheet import Sheet
-from msa5.loader.detect.bands import band_candidates, numbers_a_part
+from msa5.loader.detect.bands import band_candidates
 from msa5.loader.detect.block import Block
 from msa5.loader.detect.captions import Caption, captioned
 from msa5.loader.detect.columns import table_of
-from msa5.loader.detect.headers import headed_blocks, unheaded_blocks
+from msa5.loader.detect.headers import TOP_ROWS, headed_blocks, unheaded_blocks
 from msa5.loader.headings import RATINGS, read_heading
 from msa5.loader.questions import Question
 from msa5.loader.tables import Placed
+from msa5.loader.vocabulary import word_key
 from msa5.settings import Settings
 from msa5.settings.layout import Role
 from msa5.text.messages import msg
+from msa5.text.pool import distinct
 
 _FEWEST_UNHEADED_ROWS = 3
+_LONG = 8  # Parts
 
 
-def tables_on(sheet: Sheet, settings: Settings, caption: Caption, any_words: bool) -> list[Placed]:
-    """With `any_words`, a table needs no heading that we know."""
+def tables_on(sheet: Sheet, settings: Settings, caption: Caption, last_resort: bool) -> list[Placed]:
+    """Without a heading such as "Part" above its ids, a table must be long or the `last_resort`."""
     if min(sheet.codes.shape) < 2:
         return []
-    upright, question = _attempt(lambda: [] if settings.transposed else _upright(sheet, settings, any_words))
+    upright, question = _attempt(lambda: [] if settings.transposed else _upright(sheet, settings, last_resort))
     is_clear = _evidence(upright) and sum(len(table.rows) for table in upright) >= _rating_lines(upright)
     if not is_clear and settings.transposed is not False:
-        turned, other_question = _attempt(lambda: _transposed(sheet, settings))
+        last_resort |= bool(upright or question)
+        turned, other_question = _attempt(lambda: _transposed(sheet, settings, last_resort))
         if _prefers_turned(upright, turned, question, settings):
             upright, question = turned, None
         elif other_question and not _evidence(upright) and sheet.codes.shape[1] > sheet.codes.shape[0]:
@@ -80,7 +84,7 @@ def _prefers_turned(upright: list[Placed], turned: list[Placed], question: Quest
     if not upright:
         # Any row of numbers could list parts, so a transposed table must say more, or have more parts than lines.
         is_long = len(turned[0].rows) > _rating_lines(turned)
-        return bool(settings.transposed or (_evidence(turned) and (is_long or not question)))
+        return bool(settings.transposed or (_evidence(turned) and (is_long or not question or _evidence(turned) > 1)))
     if _evidence(upright) != _evidence(turned):
         return _evidence(turned) > _evidence(upright)
     if not _evidence(upright) and len(turned[0].rows) > len(upright[0].rows):
@@ -89,12 +93,12 @@ def _prefers_turned(upright: list[Placed], turned: list[Placed], question: Quest
     return len(turned[0].rows) > len(upright[0].rows)
 
 
-def _upright(sheet: Sheet, settings: Settings, any_words: bool) -> list[Placed]:
+def _upright(sheet: Sheet, settings: Settings, last_resort: bool) -> list[Placed]:
     tables = _tables_of(headed_blocks(sheet, "" if ":" in settings.part_column else settings.part_column), settings)
     if any(table.columns(Role.RATING, Role.ACCEPTED) for table in tables):
         return tables
-    for block in unheaded_blocks(sheet, settings, any_words):
-        table = table_of(block, settings)
+    for block in unheaded_blocks(sheet, settings, last_resort):
+        table = table_of(block, settings) if last_resort or _is_long(block) else None
         if (
             table
             and len(table.rows) >= _FEWEST_UNHEADED_ROWS
@@ -102,13 +106,22 @@ def _upright(sheet: Sheet, settings: Settings, any_words: bool) -> list[Placed]:
         ):
             # The heading over these parts may start further tables.
             heading = "" if (part := table.column(Role.PART)) is None else block.headings[part].text
-            again = _tables_of(headed_blocks(sheet, heading), settings) if heading else []
+            ratings = sheet.pool.texts(distinct(sheet.pick(table.rows[:TOP_ROWS], table.columns(Role.RATING))))
+            is_own = heading and word_key(heading) not in map(word_key, ratings)
+            again = _tables_of(headed_blocks(sheet, heading), settings) if is_own else []
             return again if len(again) > 1 else [table]
     return tables
 
 
-def _transposed(sheet: Sheet, settings: Settings) -> list[Placed]:
-    for blocks in band_candidates(sheet):
+def _is_long(block: Block) -> bool:
+    """Whether more rows follow the header without a gap than a summary or a cross-tab has."""
+    first = block.sheet.rows[block.body.start :][:_LONG]
+    filled = block.sheet.codes[block.body.start :][:_LONG, list(block.headings)].any(axis=1)
+    return len(first) == _LONG and bool(filled.all()) and (block.sheet.turned or first[-1] - first[0] < _LONG)
+
+
+def _transposed(sheet: Sheet, settings: Settings, last_resort: bool) -> list[Placed]:
+    for blocks in (blocks for blocks in band_candidates(sheet) if last_resort or _is_long(blocks[0])):
         tables = [table for block in blocks if (table := table_of(block, settings))]
         if _rating_lines(tables) and len(tables[0].rows) >= _FEWEST_UNHEADED_ROWS:
             return [_without_echoes(table) for table in tables]
@@ -118,7 +131,7 @@ def _transposed(sheet: Sheet, settings: Settings) -> list[Placed]:
 def _without_echoes(table: Placed) -> Placed:
     """A quiz's export has "Points - Part 1" beside "Part 1". That column is left to the ledger."""
     ids = table.sheet.pool.texts(table.sheet.codes[table.rows, table.columns(Role.PART)[0]])
-    known = set(filter(numbers_a_part, ids))
+    known = set(ids)
     is_own = [known.isdisjoint(re.split(r" - |: ", text)) or text in re.split(r" - |: ", text) for text in ids]
     return replace(table, rows=table.rows[is_own])
 

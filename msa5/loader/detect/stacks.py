@@ -72,7 +72,7 @@ def _needs_row_above(sheet: Sheet, above: int, anchor: int, stacks: dict[int, li
     if read_heading(sheet.text(above, anchor)).sense in CORNERS:
         return True
     repeat |= bool(texts) and all(map(_DATE.match, upper))
-    return repeat or (not texts and len(loose) == len(headings))
+    return repeat or not texts
 
 
 def _stacks(sheet: Sheet, rows: range, columns: range, anchor: int) -> dict[int, list[str]]:

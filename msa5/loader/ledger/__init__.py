@@ -32,13 +32,13 @@ def audit(
     sheets: Sequence[Sheet], tables: Sequence[Placed], found: Mapping[Role, Observations], settings: Settings
 ) -> list[Message]:
     """Raises `Question` for a line that looks like ratings and was not read. Lone marks are returned as doubts."""
-    labels, workings = Labels(found), Workings(found)
+    labels, workings = Labels(found), Workings(found, tables)
     _check_swallowed_rows(sheets, tables, labels)
     strays: list[Place] = []
     for sheet in sheets:
         own = [table for table in tables if table.sheet.name == sheet.name]
         leftover = Leftover.on(sheet, own, labels)
-        if leftover.marks.any():
+        if leftover.marks.any() and len(found[Role.RATING]):
             clear_helpers(leftover, own, workings)
         if leftover.marks.any():
             clear_summaries(leftover, own, workings)

@@ -9,8 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
-from msa5.loader.content import is_number, rating_key
-from msa5.loader.headings import read_as_name, read_heading, unknown_words
+from msa5.loader.content import rating_key
+from msa5.loader.extract import row_keys
+from msa5.loader.headings import APPRAISERS, PARTS, RATINGS, TRIALS, read_as_name, read_heading, unknown_words
 from msa5.loader.ledger.marks import Leftover
 from msa5.loader.tables import Placed
 from msa5.loader.vocabulary import Sense, field_name, word_keys, words
@@ -24,13 +25,18 @@ _MOST_PAIRED = 10  # Appraisers; nobody keeps a helper column for each pair of m
 _MOST_COUNTED = 6  # Labels
 _HEADING_ROWS = 3
 _UNKNOWN = -1
+_BOOKKEEPING = (Sense.OTHER, Sense.DEFECT, *PARTS, *APPRAISERS, *TRIALS)
+Grouping = tuple[Index, Index]
+"""The group of each rating, and of each row. A row whose ratings were not looked at has -1."""
 _COUNTS = re.compile(r"#|%|(no\.?|number) of ", re.IGNORECASE)
 
 
 class Workings:
     """The ratings of the first parts, as arrays of small numbers, and what spreadsheets compute from them."""
 
-    def __init__(self, found: Mapping[Role, Observations]) -> None:
+    def __init__(self, found: Mapping[Role, Observations], tables: Sequence[Placed]) -> None:
+        lines = [line for table in tables for line in table.lines.values()]
+        self.has_bare_names = any(line.appraiser and line.trial is None for line in lines)
         self._found, self.pool = found, found[Role.RATING].pool
 
     @cached_property
@@ -124,20 +130,27 @@ class Workings:
 def clear_helpers(leftover: Leftover, tables: Sequence[Placed], workings: Workings) -> None:
     for table in tables:
         view = leftover.transposed() if table.sheet.turned else leftover
-        for column in np.flatnonzero(view.marks[table.rows].any(axis=0)).tolist():
-            heading = _heading(view, int(table.rows[0]), column)
-            if _is_bookkeeping(view, table, column, heading) or _is_helper(
-                view, table.rows, column, heading, _groups_in_table(table, workings), workings
-            ):
-                # Its formula also runs down the rows that are not used.
-                view.marks[table.rows[0] : _end_of_formula(view, int(table.rows[-1]), column), column] = False
+        if view.marks[table.rows].any():
+            _clear_beside(view, table.rows, list(_groups_in_table(table, workings)), workings)
     for view in (leftover, leftover.transposed()):
         for ids, rows in _lists_of_parts(view, workings):
             parts = view.sheet.pool.names(view.sheet.codes[rows, ids])
-            for column in np.flatnonzero(view.marks[rows].sum(axis=0) > 0).tolist():
-                groups = [_grouped(workings.parts, parts)]
-                if _is_helper(view, rows, column, _heading(view, int(rows[0]), column), groups, workings):
-                    view.marks[rows[0] : _end_of_formula(view, int(rows[-1]), column), column] = False
+            view.marks[rows, ids] = False
+            _clear_beside(view, rows, [_grouped(workings.parts, parts)], workings)
+
+
+def _clear_beside(view: Leftover, rows: Index, groupings: Sequence[Grouping], workings: Workings) -> None:
+    for column in np.flatnonzero(view.marks[rows].any(axis=0)).tolist():
+        heading = _heading(view, int(rows[0]), column)
+        texts = list(filter(None, view.sheet.pool.texts(distinct(view.sheet.codes[rows, column])[:_CHECKED_PARTS])))
+        # Beside bare names, one word above nothing but the study's labels may be one more name.
+        in_own_labels = all(map(view.labels.holds, texts))
+        codes, plain = view.sheet.codes[rows, column], (view.marks & view.plain)[rows, column]
+        is_bookkeeping = _is_bookkeeping(heading) and not (in_own_labels and workings.has_bare_names)
+        if (is_bookkeeping and _repeat_the_standard(codes, plain, groupings[0], workings)) or _is_helper(
+            codes, heading, in_own_labels, groupings, workings
+        ):
+            view.marks[rows[0] : _end_of_formula(view, int(rows[-1]), column), column] = False
 
 
 def _end_of_formula(view: Leftover, last: int, column: int) -> int:
@@ -158,41 +171,34 @@ def _heading(view: Leftover, first_row: int, column: int) -> list[str]:
     return texts
 
 
-def _is_bookkeeping(view: Leftover, table: Placed, column: int, heading: list[str]) -> bool:
-    """Shifts, cavities and dashes for "no remark" are faint marks under a heading that says so."""
-    if not heading or (view.marks & view.plain)[table.rows, column].any():
-        return False
-    sense = read_heading(heading[0]).sense
-    if sense not in (
-        Sense.OTHER,
-        Sense.DEFECT,
-        Sense.PART,
-        Sense.WEAK_PART,
-        Sense.APPRAISER,
-        Sense.TRIAL,
-        Sense.WEAK_TRIAL,
-    ) and not field_name(heading[0]):
-        return False
-    # Beside bare names, "Line" above nothing but the study's labels may be one more name.
-    texts = view.sheet.pool.texts(distinct(view.sheet.codes[table.rows, column])[:_CHECKED_PARTS])
-    return not (_has_bare_names(table) and all(view.labels.holds(text) for text in texts if text))
+def _is_bookkeeping(heading: list[str]) -> bool:
+    """Whether the heading explains faint marks, as "Shift", "Cavity" and "Remarks" do."""
+    return bool(heading) and (read_heading(heading[0]).sense in _BOOKKEEPING or bool(field_name(heading[0])))
 
 
-def _has_bare_names(table: Placed) -> bool:
-    lines = [table.lines[column] for column in table.columns(Role.RATING)]
-    return any(line.appraiser and line.trial is None for line in lines) and not table.columns(Role.APPRAISER)
+def _repeat_the_standard(codes: Codes, plain: Flags, grouping: Grouping, workings: Workings) -> bool:
+    """Whether the plain marks, if there are any, only say what the standard says, as "no defect" does of a good part."""
+    groups, of_row = grouping
+    standards = np.zeros(groups.max(initial=0) + 1, np.int32)
+    standards[groups] = workings.standards
+    known = plain & (of_row >= 0)
+    return known.any() == plain.any() and bool(
+        (workings.pool.keys(rating_key, codes[known]) == standards[of_row[known]]).all()
+    )
 
 
-def _grouped(of_ratings: Codes, of_rows: Codes) -> tuple[Index, Index]:
-    """The same group numbers for ratings and rows with the same key, and -1 where there is no such rating."""
+def _grouped(of_ratings: Codes, of_rows: Codes) -> Grouping:
     keys, groups = np.unique(of_ratings, return_inverse=True)
     at = np.minimum(np.searchsorted(keys, of_rows), len(keys) - 1)
     return groups, np.where(keys[at] == of_rows, at, -1)
 
 
-def _groups_in_table(table: Placed, workings: Workings) -> Iterator[tuple[Index, Index]]:
+def _groups_in_table(table: Placed, workings: Workings) -> Iterator[Grouping]:
     """A helper in a table is about its row or, where a part has several rows, about the part or one appraiser's."""
     ratings, sheet = workings.ratings, table.sheet
+    if not table.columns(Role.RATING):
+        yield _grouped(workings.parts, sheet.pool.names(row_keys(table)[Role.PART]))
+        return
     lines = set(sheet.columns[list(table.lines)].tolist())
     is_own = np.array([origin.sheet == sheet.name and origin.at in lines for origin in ratings.origins])[ratings.origin]
     positions = np.where(is_own, ratings.position, np.iinfo(np.int32).min)
@@ -222,34 +228,22 @@ def _lists_of_parts(view: Leftover, workings: Workings) -> Iterator[tuple[int, I
 
 
 def _is_helper(
-    view: Leftover,
-    rows: Index,
-    column: int,
-    heading: list[str],
-    groupings: Iterator[tuple[Index, Index]] | list[tuple[Index, Index]],
-    workings: Workings,
+    codes: Codes, heading: list[str], in_own_labels: bool, groupings: Sequence[Grouping], workings: Workings
 ) -> bool:
-    text, pool = " ".join(reversed(heading)), view.sheet.pool
-    codes = view.sheet.codes[rows, column]
-    in_own_labels = all(view.labels.holds(each) for each in pool.texts(distinct(codes)[:_CHECKED_PARTS]) if each)
-    senses = {read_heading(each).sense for each in heading}
-    says_so = (
-        bool(words().helper.intersection(word_keys(text)))
-        or Sense.CODE in senses
-        or bool(_COUNTS.match(heading[0] if heading else ""))
-    )
-    # "Part OK?" above the study's own labels may be the real ratings.
-    if not says_so and not (senses & {Sense.HELPER, Sense.RATING, Sense.WEAK_RATING} and not in_own_labels):
+    text, senses = " ".join(reversed(heading)), {read_heading(each).sense for each in heading}
+    keys = word_keys(text)
+    says_so = not words().helper.isdisjoint(keys) or Sense.CODE in senses or any(map(_COUNTS.match, heading[:1]))
+    # "Part OK?" or "Result" above the study's own labels may be the real ratings.
+    if not says_so and (in_own_labels or senses.isdisjoint((Sense.HELPER, *RATINGS))):
         return False
-    values = pool.keys(rating_key, codes)
     # An appraiser who accepts every part looks like a flag that is always set, so then the heading must be no name.
-    named = read_as_name(text)
-    is_about_someone = not workings.name_words.isdisjoint(word_keys(text))
-    could_be_name = bool(set(unknown_words(text)) - workings.name_words) or (
-        named.trial is not None and not is_about_someone
+    could_be_name = (
+        not workings.name_words.issuperset(unknown_words(text))
+        or (read_as_name(text).trial is not None and workings.name_words.isdisjoint(keys))
+        or (workings.has_bare_names and len(keys) == 1)
     )
-    is_peer = not workings.ratings.trial.any() or not any(map(is_number, pool.texts(distinct(workings.ratings.trial))))
-    may_be_constant = says_so and not (in_own_labels and (could_be_name or (is_peer and len(word_keys(text)) == 1)))
+    may_be_constant = says_so and not (in_own_labels and could_be_name)
+    values = workings.pool.keys(rating_key, codes)
     for groups, of_row in groupings:
         for result in workings.results(groups):
             expected = np.where(of_row >= 0, result[of_row], _UNKNOWN)

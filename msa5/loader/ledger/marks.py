@@ -9,9 +9,8 @@ from enum import IntEnum
 import numpy as np
 
 from msa5.loader.cells.sheet import Sheet
-from msa5.loader.content import is_grade, is_number, rating_key, says_good_or_bad
+from msa5.loader.content import is_grade, is_mark, is_number, rating_key
 from msa5.loader.tables import Placed
-from msa5.loader.vocabulary import words
 from msa5.observations import Observations
 from msa5.settings.layout import Role
 from msa5.text.pool import EMPTY, Flags, distinct
@@ -58,11 +57,11 @@ class Labels:
             return Kind.TEXT
         key = name_key(text)
         if is_number(text):
-            is_mark = key in _FAINT or self.holds(text) or (self.are_grades and is_grade(text))
-            return Kind.FAINT if is_mark else Kind.NUMBER
+            is_faint = key in _FAINT or self.holds(text) or (self.are_grades and is_grade(text))
+            return Kind.FAINT if is_faint else Kind.NUMBER
         if self.holds(text):
             return Kind.PLAIN if key not in self._names and any(map(str.isalnum, text)) else Kind.FAINT
-        if says_good_or_bad(text) or (key in words().marks and key not in self._names):
+        if is_mark(text) and key not in self._names:
             return Kind.PLAIN
         return Kind.FAINT if key in _FAINT else Kind.TEXT
 
@@ -130,11 +129,11 @@ def _among_their_like(sheet: Sheet, faint: Flags, plain: Flags, numbers: Flags) 
     candidates = np.flatnonzero(faint.any(axis=0) & ((faint | plain).sum(axis=0) >= ENOUGH_MARKS))
     columns, rows = np.nonzero(sheet.codes[:, candidates].T)
     cells = rows, candidates[columns]
-    is_mark, is_figure = (faint | plain)[cells], numbers[cells]
+    marked, is_figure = (faint | plain)[cells], numbers[cells]
     starts = np.diff(columns, prepend=-1) != 0
-    run = np.cumsum(starts | ~is_mark)
-    stretch = np.cumsum(starts | ~(is_mark | is_figure))
-    in_run = np.bincount(run, is_mark)[run] >= ENOUGH_MARKS
-    outnumber = np.bincount(stretch, is_mark)[stretch] > np.bincount(stretch, is_figure)[stretch]
+    run = np.cumsum(starts | ~marked)
+    stretch = np.cumsum(starts | ~(marked | is_figure))
+    in_run = np.bincount(run, marked)[run] >= ENOUGH_MARKS
+    outnumber = np.bincount(stretch, marked)[stretch] > np.bincount(stretch, is_figure)[stretch]
     found[cells] = faint[cells] & in_run & outnumber
     return found

@@ -57,7 +57,10 @@ def _runs(view: Leftover) -> Iterator[_Run]:
     values = view.plain | view.faint | view.numbers
     for row in np.flatnonzero(view.marks.any(axis=1)).tolist():
         filled = np.flatnonzero(view.sheet.codes[row])
-        for columns in np.split(filled, np.flatnonzero(~values[row, filled])):
+        # Across a row, merged cells leave gaps. Down a column, a gap ends a block.
+        after_gap = np.diff(view.sheet.columns[filled], prepend=0) > 1 if view.sheet.turned else False
+        follows_value = np.roll(values[row, filled], 1)
+        for columns in np.split(filled, np.flatnonzero(~values[row, filled] | (after_gap & follows_value))):
             if view.marks[row, columns].any():
                 first = int(columns[0])
                 is_led = not values[row, first]
