@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from msa5.kinds.agreement.study import Study
     from msa5.kinds.loading import load_study
     from msa5.loader.questions import Question
+    from msa5.plant.monthly import Review, review
+    from msa5.plant.ppap import Package, ppap
     from msa5.stats.figures import Undefined
     from msa5.verdict import Verdict
 
@@ -29,18 +31,23 @@ if TYPE_CHECKING:
 _HOMES = {
     "Comparison": "kinds.agreement.analysis.comparisons",
     "Question": "loader.questions",
+    "Package": "plant.ppap",
     "Result": "kinds.agreement.analysis.result",
+    "Review": "plant.monthly",
     "Study": "kinds.agreement.study",
     "Undefined": "stats.figures",
     "Verdict": "verdict",
     "analyze": "kinds",
     "cohen_kappa": "kinds.agreement.analysis.two_raters",
     "load_study": "kinds.loading",
+    "ppap": "plant.ppap",
+    "review": "plant.monthly",
     "write_report": "archive.report",
 }
 __all__ = [
-    "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Question", "Result", "Study",
-    "Undefined", "Verdict", "__version__", "analyze", "cohen_kappa", "load_study", "write_report",
+    "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Package", "Question", "Result",
+    "Review", "Study", "Undefined", "Verdict", "__version__", "analyze", "cohen_kappa", "load_study", "ppap", "review",
+    "write_report",
 ]  # fmt: skip
 
 

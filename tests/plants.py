@@ -21,7 +21,7 @@ def about(gauge, date=None, part="4711", more=""):
 def write_plant(folder):
     write(folder / "2025" / "g1.csv", settings=about("G1", "2025-06-01"))
     write(folder / "2026" / "g1.csv", FAILING, settings=about("G1", "2026-12-05"))
-    write(folder / "2027" / "g1.csv", settings=about("G1", "2027-01-05", part="other"))
+    write(folder / "2027" / "g1.csv", settings=about("G1", "2027-01-02", part="other"))
     write(folder / "g2.csv", settings=about("G2", "2026-01-31", more='covers = ["G3"]'))
     write(folder / "g4 ü#.csv", settings=about("G4"))
     write(folder / "g5_old.csv", settings=about("G5", "2025-01-01"))

@@ -31,7 +31,7 @@ RULES = "rules.toml"
 RESULTS = "results.csv"
 LOGO = "logo.png"
 # These told msa5 how to read the original file, and do not apply to the clean copy.
-_ABOUT_THE_ORIGINAL = (*ABOUT_THE_FILE, "templates")
+_ABOUT_THE_ORIGINAL = (*ABOUT_THE_FILE, "templates", "master")
 _MOST_SHEETS = 10_000  # A count from a foreign file must not claim all memory.
 
 Files = Mapping[str, bytes]

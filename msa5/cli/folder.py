@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ import click
 
 from msa5.cli.options import PATH, given, progress_bar, setting_options, sign_option, signing_key
 from msa5.settings.judging import OUTPUT_FIELDS
-from msa5.text.errors import Msa5Error
 
 _SHARED = ("organization", "site", "customer", "prepared_by", "approved_by", *OUTPUT_FIELDS)
 gauges_option = click.option(
@@ -38,25 +36,20 @@ def review(
     folder: Path, month: str | None, output: Path | None, gauges: Path | None, summary_only: bool, **options: Any
 ) -> int:
     """Review every study in FOLDER and below. Exits with 1 if a file cannot be read."""
-    from msa5.plant.monthly import run_review, write_review
-    from msa5.plant.pages import STATUSES
-    from msa5.plant.standing import month_end
-    from msa5.verdict import VERDICTS
+    from msa5.plant.monthly import review_day, run_review
+    from msa5.plant.pages.overview import tally
+    from msa5.plant.survey import Work
 
-    end = month_end(month)
-    out = output or folder / f"review-{end:%Y-%m}"
+    day = review_day(month)
+    out = output or folder / f"review-{day:%Y-%m}"
     with progress_bar() as progress:
-        found = run_review(folder, end, out, given(options), progress, gauges=gauges, summary_only=summary_only)
-    try:
-        write_review(found, out)
-    except Msa5Error as error:
-        error.language = found.language.code
-        raise
-    counts = Counter(state for each in found.now for state in (each.status, each.verdict))
-    for labels in (STATUSES, VERDICTS):
-        click.echo(", ".join(f"{found.language.say(label)}: {counts[state]}" for state, label in labels.items()))
-    for note in found.notes:
-        click.echo(found.language.say(note), err=True)
+        work = Work(progress, out=out, reports=not summary_only, until=day)
+        found = run_review(folder, day, given(options), work, gauges)
+    found.write(out)
+    say = found.language.say
+    click.echo(", ".join(f"{say(label)}: {count}" for label, count in tally(found.now)))
+    for note in filter(None, [*found.notes, found.advice(out)]):
+        click.echo(say(note), err=True)
     click.echo(out / "review.pdf")
     return _report_problems(found.problems)
 
@@ -66,25 +59,30 @@ def review(
 @click.option("--part-number", required=True, metavar="NO", help="The part whose studies are wanted.")
 @click.option("-o", "--output", type=PATH, help="Default: ppap-NO.pdf in the current folder.")
 @gauges_option
+@click.option("--with-answered", is_flag=True, help="Also enclose the failures that a later study has answered.")
 @sign_option
 @setting_options(_SHARED)
 def ppap(
-    folder: Path, part_number: str, output: Path | None, gauges: Path | None, sign: Path | None, **options: Any
+    folder: Path,
+    part_number: str,
+    output: Path | None,
+    gauges: Path | None,
+    with_answered: bool,
+    sign: Path | None,
+    **options: Any,
 ) -> int:
-    """Make one PDF with a cover index and each gauge's latest study of a part."""
-    from msa5.document.output import check_format, save
+    """Make one PDF with a cover and the studies that each gauge of a part rests on."""
+    from msa5.document.output import check_format
     from msa5.plant.ppap import gather
-    from msa5.text.messages import Language
+    from msa5.plant.survey import Work
 
     target = output or Path(f"ppap-{re.sub(r'[^0-9A-Za-z.-]+', '_', part_number)[:80]}.pdf")
     check_format(target, [".pdf"])
     key = signing_key(sign)
     with progress_bar() as progress:
-        package = gather(folder, part_number, given(options), progress, gauges)
-    pdf = package.pdf()
-    save(target, key.sign(pdf) if key else pdf, package.inputs)
-    say = Language(package.settings.language).say
-    click.echo("\n".join([*map(say, package.notes), say(package.status.line), str(target)]))
+        package = gather(folder, part_number, given(options), Work(progress), gauges, with_answered)
+    package.save(target, key)
+    click.echo("\n".join(map(package.language.say, [*package.notes, package.banner.line, str(target)])))
     return _report_problems(package.problems)
 
 

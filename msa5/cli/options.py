@@ -16,6 +16,7 @@ from msa5.archive.signing import SigningKey
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
 from msa5.settings.parsing import validated
+from msa5.settings.rules import BUILT_IN
 from msa5.text.errors import InputError, Msa5Error
 from msa5.text.messages import LANGUAGES
 
@@ -23,7 +24,7 @@ Command = Callable[..., Any]
 PATH = click.Path(path_type=Path, readable=False)
 PASSWORD_VARIABLE = "MSA5_SIGN_PASSWORD"
 _VALUES = {
-    "rules": "aiag|bosch|FILE",
+    "rules": "|".join([*BUILT_IN, "FILE"]),
     "language": "|".join(LANGUAGES),
     "paper": "a4|letter",
     "logo": "FILE",
@@ -31,6 +32,9 @@ _VALUES = {
     "purpose": "gauge|appraiser",
     "templates": "FOLDER",
     "date": "YYYY-MM-DD",
+    "calibration_date": "YYYY-MM-DD",
+    "studied_limit": "lower|upper",
+    "kind": "agreement|analytic",
 }
 
 sign_option = click.option(

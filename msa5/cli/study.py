@@ -85,12 +85,13 @@ def _report_many(
     ]
     with progress_bar() as progress:
         outcomes = run_jobs(jobs, progress)
-    for job, outcome in zip(jobs, outcomes, strict=True):
-        verdict = outcome.summary.verdict
-        click.echo(
-            outcome.error or f"{language.say(verdict and VERDICTS[verdict])}: {job.output}", err=bool(outcome.error)
-        )
-    return max(outcome.exit_status or _gate(outcome.summary.verdict, fail_on) for outcome in outcomes)
+    for outcome in outcomes:
+        for number, path in outcome.reports.items():
+            verdict = outcome.summaries[number].verdict
+            click.echo(f"{language.say(verdict and VERDICTS[verdict])}: {path}")
+        if outcome.error:
+            click.echo(outcome.error, err=True)
+    return max(each.exit_status or _gate(study.verdict, fail_on) for each in outcomes for study in each.summaries)
 
 
 @click.command()

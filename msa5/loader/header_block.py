@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import pairwise
@@ -225,6 +226,9 @@ def _read_date(entries: list[Entry], counts_from_1904: bool, found: HeaderBlock)
     elif entries and not usable:
         problem = msg("The file's date is that of its form, or changes whenever it is saved.")
     found.dates = dates if problem else dates[-1:]
+    for entry in (entry for entry in usable if entry.rank != best):
+        with suppress(InputError):  # A label can mislead, so the plant weighs the outranked dates too.
+            found.dates = sorted({*found.dates, parse_date(entry.value, counts_from_1904)})
     if problem:
         found.doubts["date"] = msg("The study date was left blank. {problem}", problem=problem)
     elif dates:

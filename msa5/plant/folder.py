@@ -1,85 +1,181 @@
-"""Which files in a folder tree are studies."""
+"""What each file in a folder tree is: a study, a gauge list, an actions table, or nothing that msa5 reads."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
-from msa5.document.excel import RESULTS_MARK, mark_of
+from msa5.document.excel import RESULTS_MARK, is_untouched_result, mark_of
 from msa5.document.model import VALIDATION_TITLE
-from msa5.files import MAX_BYTES
+from msa5.files import MAX_BYTES, read_bytes
 from msa5.kinds import kind_named, kind_names
 from msa5.loader.cells import SUFFIXES
 from msa5.loader.vocabulary import word_key, words
+from msa5.plant.table import COLUMNS
 from msa5.results_table import Row
-from msa5.settings.sources import lies_outside
+from msa5.settings.parsing import parse_toml, validated
+from msa5.settings.plant import OUTSIDE_KEYS, Ignored
+from msa5.settings.sources import FOLDER_FILE, lies_outside
 from msa5.text.errors import InputError
 from msa5.text.messages import LANGUAGES, Language, msg
 
-REVIEW_COLUMNS = (
-    "gauge_id",
-    "characteristic",
-    "date",
-    "verdict",
-    "previous_verdict",
-    "due",
-    "status",
-    "file",
-    "gauge_name",
-    "part_number",
-    "reason",
-)
 # The header of our tables, with whatever separator Excel has saved them
-_OWN_HEADER = re.compile("|".join(r"\W*" + r"\W+".join(each[:8]) for each in (Row._fields, REVIEW_COLUMNS)))
-_TABLES = (*SUFFIXES, ".fods", ".numbers")  # A study in a format that we cannot read must not go unnoticed.
+_OWN_HEADER = re.compile("|".join(r"\W*" + r"\W+".join(each[:8]) for each in (Row._fields, COLUMNS)))
+_FOREIGN = (".dfq", ".dfd", ".dfx", ".mtw", ".mwx", ".mpj", ".mpx", ".jmp", ".sav", ".fods", ".numbers")
+"""Endings that suggest study data. A study in a format that we cannot read must not go unnoticed."""
 _NOT_STUDIES = {"readme", "liesmich"}
+_ACTION_TABLES = re.compile(r"(msa)?(actions?|ma(ss|s)nahmen)(list|liste|plan|table|tabelle)?(\d{4})?")
 
 
-def is_gauge_list(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and word_key(path.stem) in words().gauge_lists
+@dataclass
+class Files:
+    """`ignored` counts the files that each pattern of the setting `ignore` hides."""
+
+    studies: list[Path] = field(default_factory=list)
+    foreign: list[Path] = field(default_factory=list)
+    gauge_lists: list[Path] = field(default_factory=list)
+    action_tables: list[Path] = field(default_factory=list)
+    masters: list[Path] = field(default_factory=list)
+    ignored: Counter[str] = field(default_factory=Counter)
 
 
-def studies_among(files: Sequence[Path], left_out: Collection[Path], root: Path | None = None) -> list[Path]:
-    """Not studies: gauge lists and msa5's own results."""
-    skipped = {path.resolve() for path in left_out}
-    return [
-        path
-        for path in files
-        if not (is_gauge_list(path) or path.resolve() in skipped)
-        and (lies_outside(path, root) or not _is_own_result(path))
-    ]
+def is_outside(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf"
 
 
-def table_files(folder: Path, root: Path | None = None) -> list[Path]:
-    """No hidden, lock or read-me files. A folder that cannot be entered is included, to be listed as unreadable."""
+def sort_files(folder: Path, root: Path | None = None) -> Files:
+    """A folder that cannot be entered counts as a study, so that it is listed as unreadable."""
     if not folder.is_dir():
         raise InputError(msg("{file} is not a folder.", file=folder))
-    found: list[Path] = []
+    paths, closed = _walk(folder, root)
+    above = [each / FOLDER_FILE for each in folder.resolve().parents]
+    settings = {path: _values(path, root) for path in (*above, *paths) if path.suffix == ".toml"}
+    masters = {
+        (path.parent / master).resolve()
+        for path, values in settings.items()
+        if values and isinstance(master := values.get("master"), str) and "\0" not in master
+    }
+    patterns = list(_patterns(settings))
+    found = Files()
+    for path in sorted((*closed, *_outside_studies(paths, settings), *filter(_holds_data, paths))):
+        if path.resolve() in masters:
+            found.masters.append(path)
+        elif pattern := _hiding(folder.resolve() / path.relative_to(folder), patterns):
+            found.ignored[pattern] += 1
+        elif path in closed or is_outside(path) or lies_outside(path, root):
+            found.studies.append(path)
+        elif path.suffix.lower() not in SUFFIXES:
+            found.foreign.append(path)
+        elif word_key(path.stem) in words().gauge_lists:
+            found.gauge_lists.append(path)
+        elif _ACTION_TABLES.fullmatch(word_key(path.stem)):
+            found.action_tables += [] if _is_untouched(path) else [path]
+        elif not _is_own_result(path):
+            found.studies.append(path)
+    studied = {_stem(path) for path in found.studies}
+    found.foreign = [path for path in found.foreign if _stem(path) not in studied]
+    return found
+
+
+def _stem(path: Path) -> str:
+    return str(path.with_suffix("")).casefold()
+
+
+def _walk(folder: Path, root: Path | None) -> tuple[list[Path], list[Path]]:
+    """Every file but the hidden and lock files, and the folders that cannot or may not be entered."""
+    files: list[Path] = []
+    closed: list[Path] = []
     seen: set[Path] = set()  # A link may lead back to a folder.
 
-    def closed(error: OSError) -> None:
-        found.append(Path(error.filename))
+    def refused(error: OSError) -> None:
+        closed.append(Path(error.filename))
 
-    for directory, folders, names in os.walk(folder, onerror=closed, followlinks=True):
+    for directory, folders, names in os.walk(folder, onerror=refused, followlinks=True):
         here = Path(directory)
         if here.resolve() in seen or lies_outside(here, root):
-            found += [here] * lies_outside(here, root)
+            closed += [here] if lies_outside(here, root) else []
             folders.clear()
             continue
         seen.add(here.resolve())
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        files = [here / name for name in sorted(names) if not name.startswith((".", "~$"))]
-        found += [path for path in files if path.suffix.lower() in _TABLES and path.stem.lower() not in _NOT_STUDIES]
-    return found
+        files += [here / name for name in names if not name.startswith((".", "~$")) and _resolves(here / name)]
+    return files, closed
+
+
+def _resolves(path: Path) -> bool:
+    """A link that leads back to itself is no file at all."""
+    try:
+        path.resolve()
+    except (OSError, RuntimeError):
+        return False
+    return True
+
+
+def _holds_data(path: Path) -> bool:
+    is_settings = path.stem.lower().endswith(".toml")  # Notepad added .txt, which its study's own error says.
+    return path.suffix.lower() in (*SUFFIXES, *_FOREIGN) and path.stem.lower() not in _NOT_STUDIES and not is_settings
+
+
+def _values(path: Path, root: Path | None) -> Mapping[str, Any] | None:
+    """None for a faulty settings file. Reading its study will name the cause."""
+    try:
+        return None if lies_outside(path, root) else parse_toml(read_bytes(path))
+    except InputError:
+        return None
+
+
+def _outside_studies(paths: Sequence[Path], settings: Mapping[Path, Mapping[str, Any] | None]) -> Iterator[Path]:
+    """Each PDF that a settings file describes, even if it is missing. A PDF beside a table is that study's report."""
+    pdfs = {path.with_suffix(".toml"): path for path in paths if is_outside(path)}
+    tables = {path.with_suffix(".toml") for path in paths if path.suffix.lower() in SUFFIXES}
+    for path in paths:
+        if path.name.lower().endswith(".toml.txt") and path.with_suffix("") in pdfs.keys() - tables - settings.keys():
+            yield pdfs[path.with_suffix("")]
+        if path in settings and path.name != FOLDER_FILE:
+            values = settings[path]
+            says_so = bool(values and values.keys() & OUTSIDE_KEYS)
+            may_be = path in pdfs and path not in tables and (values is None or "gauge_id" in values)
+            if may_be or (says_so and (path in pdfs or path not in tables)):
+                yield pdfs.get(path, path.with_suffix(".pdf"))
+
+
+def _patterns(settings: Mapping[Path, Mapping[str, Any] | None]) -> Iterator[tuple[Path, str]]:
+    for path, values in settings.items():
+        if path.name == FOLDER_FILE and values:
+            with suppress(InputError):
+                for pattern in validated(Ignored, {"ignore": values.get("ignore", ())}).ignore:
+                    yield path.parent.resolve(), pattern
+
+
+def _hiding(path: Path, patterns: Sequence[tuple[Path, str]]) -> str:
+    """The first pattern that fits the name of the file or of a folder above it, or a path from its msa5.toml."""
+    for base, pattern in patterns:
+        if path.is_relative_to(base):
+            steps = path.relative_to(base).as_posix().casefold().split("/")
+            names = [*steps, *("/".join(steps[: end + 1]) for end in range(len(steps)))]
+            wanted = pattern.casefold().replace("\\", "/").removeprefix("./").strip("/")
+            if any(name == wanted or fnmatchcase(name, wanted) for name in names):
+                return pattern
+    return ""
 
 
 def shown(name: Path) -> str:
     """A file name as text, even if its bytes are not."""
-    return name.as_posix().encode(errors="replace").decode()
+    return os.fsencode(name.as_posix()).decode(errors="backslashreplace")
+
+
+def _is_untouched(path: Path) -> bool:
+    """An actions table that a review offered, and that nobody has filled in."""
+    with suppress(InputError):
+        return is_untouched_result(read_bytes(path))
+    return False
 
 
 def _is_own_result(path: Path) -> bool:

@@ -1,183 +1,260 @@
-"""Running the monthly review of a folder, and writing its files."""
+"""The monthly review of a folder: running it, and writing its files."""
 
 from __future__ import annotations
 
 import datetime as dt
 import hashlib
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from msa5.document.excel import workbook
-from msa5.document.model import Block, Branding, Document, Section
+from msa5.archive.recording import verifiable_pdf
+from msa5.document.excel import is_untouched_result, workbook
+from msa5.document.model import Block, Document, Section
 from msa5.document.output import document_bytes, save
 from msa5.files import make_folder, remove_drafts, write_whole
-from msa5.plant import pages
-from msa5.plant.batch import Job, Progress, product_digest, run_jobs
-from msa5.plant.folder import REVIEW_COLUMNS, report_names, shown, studies_among, table_files
-from msa5.plant.gauge_list import read_gauge_lists
-from msa5.plant.standing import Standing, end_of_month, standings
+from msa5.plant import table
+from msa5.plant.action_table import offered_table
+from msa5.plant.batch import product_digest
+from msa5.plant.pages import actions, gauges, overview, people, trends
+from msa5.plant.people import Qualification
+from msa5.plant.state import PlantState, Standing, Status
+from msa5.plant.summary import Summary
+from msa5.plant.survey import CACHE, Survey, Work, survey
 from msa5.results_table import as_csv
-from msa5.settings import Settings
-from msa5.settings.sources import Sources
-from msa5.text.errors import InputError, OutputError
+from msa5.settings.plant import end_of_month
+from msa5.text.errors import InputError, Msa5Error, OutputError
 from msa5.text.messages import Language, Message, Text, msg
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 TITLE = msg("Monthly MSA review")
-_CACHE = ".msa5-cache"
+OFFERED_ACTIONS = "actions.xlsx"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Review:
-    """`problems` are the files that could not be read, and the reports that could not be written."""
+    """Where every gauge of a plant stands, as `review` returns it.
 
-    end: dt.date
-    now: list[Standing]
-    before: list[Standing]
-    studies: int
-    future: list[str]
-    problems: list[str]
-    settings: Settings
-    branding: Branding
-    inputs: tuple[Path, ...]
-    list_reading: list[Message]
+    Attributes
+    ----------
+    as_of : datetime.date
+        The last day of the month or, in the present month, today.
+    standings : tuple of Standing
+        One for each gauge, method, characteristic and part, with its verdict, due date and open points.
+    qualifications : tuple of Qualification
+        One for each person and gauge.
+    problems : list of str
+        The files that could not be read, each with its cause, and the reports that could not be written.
+    """
+
+    now: PlantState
+    before: PlantState
+    survey: Survey = field(compare=False)
 
     @property
-    def notes(self) -> list[Text]:
-        """A date after today is a slip of the pen, which would keep the study out of every review."""
-        return [msg("Left out, since dated in the future: {files}.", files=self.future)] if self.future else []
+    def as_of(self) -> dt.date:
+        return self.now.day
+
+    @property
+    def standings(self) -> tuple[Standing, ...]:
+        return self.now.standings
+
+    @property
+    def qualifications(self) -> tuple[Qualification, ...]:
+        return self.now.qualifications
+
+    @property
+    def problems(self) -> list[str]:
+        unread = [each.study.problem for each in self.standings if each.study and each.status is Status.UNREADABLE]
+        return list(dict.fromkeys([*self.survey.lost_reports, *unread]))
 
     @property
     def language(self) -> Language:
-        return Language(self.settings.language)
+        return Language(self.survey.settings.language)
+
+    @property
+    def notes(self) -> list[Text]:
+        """What was left out or doubted, and is no open point."""
+        return overview.notes(self.now, self.survey.ignored)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table of review.csv: one row for each standing."""
+        return table.frame(table.rows(self.standings, self.now, self.language))
+
+    def document(self, abridged: bool = True) -> Document:
+        """`abridged` is for pages. The workbook has every row."""
+        settings, now = self.survey.settings, self.now
+        fields: list[tuple[Text, object]] = [
+            (msg("Organisation"), settings.organization),
+            (msg("Site"), settings.site),
+            (msg("State as of"), now.day),
+            (msg("Studies read"), len({study.name for each in now.standings for study in each.history})),
+        ]
+        opening: list[Block] = [
+            overview.counts(now),
+            *overview.open_points(now),
+            *self.notes,
+            overview.changes(now, self.before, abridged),
+        ]
+        sections = [
+            actions.section(now, abridged, self.offers_actions),
+            Section(msg("Gauges"), [gauges.gauges_table(now.standings), *self.survey.reading]),
+            people.section(now, abridged),
+            trends.section(now.standings, now.day)
+            if abridged
+            else Section(msg("All studies"), [gauges.history_table(now.standings)]),
+        ]
+        month = f"{now.day:%Y-%m}"
+        return Document(TITLE, month, settings, fields, None, opening, sections, branding=self.survey.branding)
+
+    def csv(self) -> bytes:
+        return as_csv(table.COLUMNS, table.rows(self.standings, self.now, self.language)).encode()
+
+    def workbook(self) -> bytes:
+        return workbook(self.document(abridged=False))
+
+    def pdf(self) -> bytes:
+        return document_bytes(self.document(), ".pdf")
+
+    def study_pdf(self, study: Summary) -> bytes:
+        """The report of one study in a standing's `history`."""
+        return verifiable_pdf(self.survey.document(study))
+
+    @property
+    def offers_actions(self) -> bool:
+        return not self.survey.action_tables and any(each.is_open for each in self.standings)
+
+    def actions_workbook(self) -> bytes:
+        """An actions table to start with, which has a row for each open point."""
+        return offered_table(self.standings, self.language)
+
+    def write(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write review.pdf, review.xlsx and review.csv, and actions.xlsx if the plant has no actions table yet.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The files. One that would come out the same is left as it is.
+
+        Raises
+        ------
+        OutputError
+            If a file cannot be written, or holds somebody's own work. The others are written first.
+        """
+        out = Path(folder)
+        makers = {"review.csv": self.csv, "review.xlsx": self.workbook, "review.pdf": self.pdf}
+        if self.offers_actions and not self.has_unread_actions(out):
+            makers[OFFERED_ACTIONS] = self.actions_workbook
+        try:
+            make_folder(out / CACHE)
+            self._write_changed(out, makers)
+        except Msa5Error as error:
+            error.language = self.language.code
+            raise
+        return [out / name for name in makers]
+
+    def has_unread_actions(self, out: Path) -> bool:
+        """Whether the table that was offered has been filled in, but lies where no review looks."""
+        path = out / OFFERED_ACTIONS
+        with suppress(OSError):
+            return not self.survey.action_tables and not is_untouched_result(path.read_bytes())
+        return False
+
+    def advice(self, out: Path) -> Message | None:
+        """What to do with the actions table in `out`."""
+        paths = {"file": out / OFFERED_ACTIONS, "folder": self.survey.folder}
+        if self.has_unread_actions(out):
+            return msg("{file} was not read. Move it to {folder}.", **paths)
+        return msg("Fill in {file}, and keep it in {folder}.", **paths) if self.offers_actions else None
+
+    def _write_changed(self, out: Path, makers: Mapping[str, Callable[[], bytes]]) -> None:
+        found = self.survey
+        shown = found.studies, found.listed, found.actions, found.reading, found.ignored, found.action_tables
+        content = ascii((shown, found.settings, found.branding, self.as_of, dt.date.today(), product_digest())).encode()
+        errors = []
+        for name, make in makers.items():
+            path, stamp = out / name, out / CACHE / f"{name}.sha256"
+            with suppress(OSError):
+                if stamp.read_bytes() == hashlib.sha256(content + path.read_bytes()).digest():
+                    continue
+            try:
+                save(path, made := make(), found.inputs)
+                write_whole(stamp, hashlib.sha256(content + made).digest())
+            except OutputError as error:  # A workbook that is open in Excel must not hold back the PDF.
+                errors.append(error)
+        if errors:
+            raise errors[0]
+
+    def __repr__(self) -> str:
+        count = sum(each.is_open for each in self.standings)
+        return f"<Review as of {self.as_of}: {count} of {len(self.standings)} lines open>"
+
+    def _repr_html_(self) -> str:
+        shown = ["gauge_id", "characteristic", "part_number", "date", "verdict", "due", "state", "remedy"]
+        return str(self.to_frame()[shown].to_html(na_rep="", index=False))
+
+
+def review(
+    folder: str | os.PathLike[str],
+    /,
+    month: str | None = None,
+    *,
+    gauges: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> Review:
+    """Find where every gauge of a plant stands. Nothing is written, and no process is started.
+
+    Parameters
+    ----------
+    folder : str or path-like
+        The studies, in it and below, with the gauge list and the actions table.
+    month : str, optional
+        Written like ``"2026-12"``. Later studies are left out. The default is the present month.
+    gauges : str or path-like, optional
+        A gauge list to use in place of the folder's own.
+    **settings
+        Those of docs/settings.md that hold for a whole folder, such as `language` or `rules`.
+
+    Returns
+    -------
+    Review
+        With `to_frame()` and `write(folder)`. A file that cannot be read is among its `problems`.
+
+    Raises
+    ------
+    InputError
+        If the folder holds no study, or its msa5.toml, a setting or the named gauge list is at fault.
+    """
+    named = Path(gauges) if gauges else None
+    return run_review(Path(folder), review_day(month), settings, Work(in_parallel=False), named)
+
+
+def review_day(month: str | None) -> dt.date:
+    """The last day of a month written 2026-12. The present month is reviewed as of today, as a PPAP package is."""
+    today = dt.date.today()
+    written = re.fullmatch(r"((?:19|2[01])\d\d)-(0?[1-9]|1[0-2])", month or f"{today:%Y-%m}")
+    if not written:
+        raise InputError(msg("Write the month like 2026-12, not {text:q}.", text=month), "month")
+    end = end_of_month(dt.date(int(written[1]), int(written[2]), 1))
+    return today if end == end_of_month(today) else end
 
 
 def run_review(
     folder: Path,
-    end: dt.date,
-    out: Path,
+    day: dt.date,
     options: Mapping[str, Any],
-    progress: Progress,
-    *,
+    work: Work,
     gauges: Path | None = None,
-    summary_only: bool = False,
     root: Path | None = None,
 ) -> Review:
-    """Analyse what has changed since the last run into `out`, with a report per study unless `summary_only`."""
-    sources = Sources.around(folder, options, root)
-    settings, branding = sources.settings(), Branding(sources.logo(), sources.templates())
-    files = table_files(folder, root)
-    lists = read_gauge_lists(folder, files, gauges, Language(settings.language), root)
-    paths = studies_among(files, lists.paths, root)
-    if not (paths or lists.gauges or lists.unreadable):
-        raise InputError(msg("The folder {file} holds no study.", file=folder))
-    sources.rules()
-    make_folder(out / _CACHE)
-    remove_drafts(out)
-    names = [path.relative_to(folder) for path in paths]
-    reports = [Path("studies") / name for name in report_names(names)]
-    jobs = [
-        Job(
-            path,
-            shown(name),
-            options,
-            settings.language,
-            out / report,
-            end,
-            out / _CACHE,
-            root,
-            summary_only=summary_only,
-        )
-        for path, name, report in zip(paths, names, reports, strict=True)
-    ]
-    summaries, future, problems = [], [], []
-    for job, report, outcome in zip(jobs, reports, run_jobs(jobs, progress), strict=True):
-        summary = outcome.summary
-        if (summary.date or end) <= end:
-            linked = job.wants_report(summary) and not outcome.error
-            summaries.append(summary.model_copy(update={"report": report.as_posix()}) if linked else summary)
-            problems += [outcome.error] if outcome.error and summary.verdict else []
-        elif summary.is_future:
-            future.append(summary.file)
-    count = len(summaries)
-    summaries += lists.unreadable
-    problems += [each.problem for each in summaries if not each.verdict]
-    now, before = (standings(summaries, lists.gauges, day) for day in (end, end_of_month(end, -1)))
-    inputs = (*paths, *lists.paths, *sources.inputs())
-    return Review(end, now, before, count, future, problems, settings, branding, inputs, lists.reading)
-
-
-def review_document(review: Review, abridged: bool = True) -> Document:
-    settings, now = review.settings, review.now
-    fields: list[tuple[Text, object]] = [
-        (msg("Organisation"), settings.organization),
-        (msg("Site"), settings.site),
-        (msg("State as of"), review.end),
-        (msg("Studies read"), review.studies),
-    ]
-    opening: list[Block] = [
-        pages.counts_table(now),
-        *review.notes,
-        *pages.changes(now, review.before, abridged),
-        pages.actions(now),
-    ]
-    sections = [
-        Section(msg("Gauges"), [pages.gauges_table(now), *review.list_reading]),
-        pages.qualification(now, review.language, abridged),
-    ]
-    sections += (
-        [pages.trends(now, review.end), pages.decisions()]
-        if abridged
-        else [Section(msg("All studies"), [pages.history_table(now)])]
-    )
-    return Document(TITLE, f"{review.end:%Y-%m}", settings, fields, None, opening, sections, branding=review.branding)
-
-
-def review_csv(review: Review) -> bytes:
-    def row(each: Standing) -> list[object]:
-        date, file, part, reason = (
-            getattr(each.latest, key, None) for key in ("date", "file", "part_number", "reason")
-        )
-        return [
-            each.gauge_id,
-            each.characteristic,
-            date,
-            each.verdict,
-            each.previous_verdict,
-            each.due,
-            each.status,
-            file,
-            each.gauge_name,
-            part,
-            reason,
-        ]
-
-    return as_csv(REVIEW_COLUMNS, map(row, review.now)).encode()
-
-
-def review_workbook(review: Review) -> bytes:
-    return workbook(review_document(review, abridged=False))
-
-
-def review_pdf(review: Review) -> bytes:
-    return document_bytes(review_document(review), ".pdf")
-
-
-def write_review(review: Review, out: Path) -> None:
-    """review.csv, review.xlsx and review.pdf. One that would come out the same is left as it is."""
-    content = ascii((replace(review, inputs=(), problems=[]), product_digest())).encode()
-    errors = []
-    for name, make in (("review.csv", review_csv), ("review.xlsx", review_workbook), ("review.pdf", review_pdf)):
-        path, stamp = out / name, out / _CACHE / f"{name}.sha256"
-        with suppress(OSError):
-            if stamp.read_bytes() == hashlib.sha256(content + path.read_bytes()).digest():
-                continue
-        try:
-            save(path, made := make(review), review.inputs)
-            write_whole(stamp, hashlib.sha256(content + made).digest())
-        except OutputError as error:  # A workbook that is open in Excel must not hold back the PDF.
-            errors.append(error)
-    if errors:
-        raise errors[0]
+    """With `work.out`, only what has changed since the last run into that folder is analysed."""
+    if work.out:
+        remove_drafts(work.out)
+    found = survey(folder, options, work, gauges, root)
+    return Review(found.state_on(day), found.state_on(end_of_month(day, -1)), found)

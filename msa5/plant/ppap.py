@@ -1,177 +1,245 @@
-"""The PPAP package (element 8): a cover index and each gauge's latest study of one part, in one PDF."""
+"""The PPAP package (element 8): a cover and the studies that each gauge of one part rests on, in one PDF."""
 
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msa5.archive.recording import verifiable_pdf
-from msa5.document.model import (
-    NOT_APPLICABLE,
-    Banner,
-    Branding,
-    Cell,
-    Document,
-    Table,
-    clipped,
-    enclosed_anchor,
-    verdict_cell,
-)
-from msa5.kinds import analyze, document_of
-from msa5.kinds.loading import Reader
-from msa5.kinds.protocol import AnyResult
-from msa5.plant.batch import Job, Progress, run_jobs
-from msa5.plant.folder import shown, studies_among, table_files
-from msa5.plant.gauge_list import read_gauge_lists
-from msa5.plant.pages import STATUSES
-from msa5.plant.selection import select
-from msa5.plant.standing import Standing, Status
+from msa5.archive.signing import SigningKey
+from msa5.document.model import Banner, Document, clipped
+from msa5.document.output import check_format, save
+from msa5.plant import table
+from msa5.plant.pages import cover
+from msa5.plant.points import CONCERNS, Concern, Point
+from msa5.plant.selection import Selection, select
+from msa5.plant.state import PlantState, Standing
+from msa5.plant.summary import Summary
+from msa5.plant.survey import Survey, Work, survey
 from msa5.settings import HEADER_FIELDS, Settings
-from msa5.settings.parsing import Strict
-from msa5.settings.sources import Sources
+from msa5.text.errors import Msa5Error
 from msa5.text.messages import Language, Text, msg
-from msa5.verdict import Verdict
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ABOUT_THE_PART = ("part_name", "revision", "customer", "organization", "site")
-_COVER_SETTINGS = ("part_number", *_ABOUT_THE_PART, "prepared_by", "approved_by", "language", "paper", "form_number")
+_COVER_SETTINGS = (*_ABOUT_THE_PART, "prepared_by", "approved_by", "language", "paper", "form_number")
+_LONGEST_FIELD = 300
 
 
-class Line(Strict):
-    """A line of the cover. It points to one of the package's studies, if any. A `status` makes it an open point.
+@dataclass(frozen=True, repr=False)
+class Package:
+    """PPAP element 8 for one part, as `ppap` returns it.
 
-    `elsewhere` is the verdict of a study that bears on the part, but is not known to be its own and so is not shown.
+    Attributes
+    ----------
+    part_number : str
+        As the studies spell it.
+    as_of : datetime.date
+        The day that it was made.
+    standings : tuple of Standing
+        The part's gauges, exactly as the review of that day has them.
+    is_open : bool
+        Whether the cover says "Open points".
+    enclosed : list of Summary
+        The studies behind the cover, in order.
+    notes : list
+        Each open point with what would close it. They name files and other parts, so they are not for the customer.
+    problems : list of str
+        The unreadable files that may be this part's, each with its cause.
     """
 
-    gauge: str
-    characteristic: str
-    study: int | None = None
-    status: Status | None = None
-    date: dt.date | None = None
-    elsewhere: Verdict | None = None
-
-
-@dataclass(frozen=True)
-class Package:
-    settings: Settings
-    lines: Sequence[Line]
-    results: Sequence[AnyResult]
-    branding: Branding
-    problems: Sequence[str] = ()
-    inputs: Sequence[Path] = ()
-    notes: Sequence[Text] = ()
-    """For the user's eyes, since they name the files and parts of other customers."""
+    state: PlantState
+    selection: Selection
+    survey: Survey
+    with_answered: bool = False
 
     @property
-    def status(self) -> Banner:
-        studies = [self.results[line.study] for line in self.lines if line.study is not None]
-        good = sum(
-            line.study is not None and not line.status and self.results[line.study].verdict is Verdict.ACCEPTABLE
-            for line in self.lines
-        )
-        sentence = msg("Entries with a current, acceptable study: {good} of {count}.", good=good, count=len(self.lines))
-        if good == len(self.lines):
-            return Banner(Verdict.ACCEPTABLE, msg("All studies acceptable"), sentence)
-        failed = any(result.verdict is Verdict.UNACCEPTABLE for result in studies)
-        return Banner(Verdict.UNACCEPTABLE if failed else Verdict.MARGINAL, msg("Open points"), sentence)
+    def part_number(self) -> str:
+        return self.selection.part_number
+
+    @property
+    def as_of(self) -> dt.date:
+        return self.state.day
+
+    @property
+    def standings(self) -> tuple[Standing, ...]:
+        return self.selection.own
+
+    @property
+    def is_open(self) -> bool:
+        return self.selection.is_open
+
+    @property
+    def language(self) -> Language:
+        return Language(self.survey.settings.language)
+
+    @property
+    def banner(self) -> Banner:
+        return cover.banner(self.selection)
+
+    @property
+    def enclosed(self) -> list[Summary]:
+        found: dict[str, Summary] = {}
+        for each in self.standings:
+            wanted = {study.name for study in each.evidence}
+            for failure in each.failures if self.with_answered else ():
+                if failure.answers and failure.answers[-1] in each.history:
+                    wanted |= {study.name for study in (failure.study, *failure.answers)}
+            found |= {study.name: study for study in each.history if study.name in wanted}
+        return list(found.values())
+
+    @property
+    def _is_anonymous(self) -> bool:
+        """One study that withholds names is enough: another study or an action would give them away."""
+        studies = (study for each in self.standings for study in each.history)
+        return any(study.anonymize for study in studies)
+
+    @property
+    def _points(self) -> list[tuple[Standing, Point]]:
+        own = [(each, point) for each in self.standings for point in each.points if point.concern.is_open]
+        return [*own, *self.selection.doubts]
+
+    @property
+    def problems(self) -> list[str]:
+        unread = [point.study for _, point in self._points if point.concern is Concern.UNREADABLE]
+        return list(dict.fromkeys(study.problem for study in unread if study))
+
+    @property
+    def notes(self) -> list[Text]:
+        found: list[Text] = [
+            msg("{gauge}: {state}. {remedy}", gauge=each.label, state=CONCERNS[point.concern], remedy=point.remedy)
+            for each, point in self._points
+            if point.concern is not Concern.UNREADABLE
+        ]
+        if doubted := list(dict.fromkeys(point.study.name for _, point in self.selection.doubts if point.study)):
+            note = msg(
+                "On the cover, but not enclosed, since they do not name this part: {files}. Check their part_number.",
+                files=doubted,
+            )
+            found.append(note)
+        if self.selection.alike:
+            found.append(msg("Their passes do not count for this part: {numbers:q}.", numbers=self.selection.alike))
+        if self._is_anonymous and (outside := [study.name for study in self.enclosed if study.method]):
+            found.append(msg("msa5 cannot take names out of {files}. Check their pages.", files=outside))
+        return found
+
+    def to_frame(self) -> pd.DataFrame:
+        """The part's rows of review.csv, and those of the doubtful records, which `belongs` tells apart."""
+        doubted = list({id(each): each for each, _ in self.selection.doubts}.values())
+        frame = table.frame(table.rows([*self.standings, *doubted], self.state, self.language))
+        return frame.assign(belongs=[True] * len(self.standings) + [False] * len(doubted))
 
     def document(self) -> Document:
-        rows = [self._row(line) for line in self.lines]
-        head = [msg("Characteristic"), msg("Gauge"), msg("Date"), msg("Verdict"), msg("Page")]
-        fields = [(HEADER_FIELDS[key], getattr(self.settings, key)) for key in ("part_number", *_ABOUT_THE_PART)]
-        first = {line.study: line for line in reversed(self.lines)}
-        studies = [
-            (f"{first[number].gauge} {first[number].characteristic}".strip(), document_of(result))
-            for number, result in enumerate(self.results)
+        studies, options = self.enclosed, {"anonymize": True} if self._is_anonymous else {}
+        standing = {point.study.name for _, point in self._points if point.study}
+        reports = [
+            replace(self.survey.document(study, **options), answered=study.fails and study.name not in standing)
+            for study in studies
         ]
-        note = msg("Not enclosed: a later, worse study of the gauge, or a failed one, that does not name this part.")
-        notes = [note] if any(line.elsewhere for line in self.lines) else []
-        index = Table(msg("Index"), [head], rows, notes, text_columns=(0, 1, 2, 3))
-        subtitle = msg("PPAP element 8 · part {number}", number=clipped(self.settings.part_number, 40))
+        values = self.survey.settings.model_dump(include=set(_COVER_SETTINGS))
+        for key in _ABOUT_THE_PART:
+            stated = sorted({getattr(report.settings, key) for report in reports} - {""})
+            values[key] = values[key] or ", ".join(stated)[:_LONGEST_FIELD]
+        settings = Settings.model_validate(values | {"part_number": self.part_number})
+        fields = [(HEADER_FIELDS[key], getattr(settings, key)) for key in ("part_number", *_ABOUT_THE_PART)]
         return Document(
             msg("Measurement system analysis studies"),
-            subtitle,
-            self.settings,
-            fields,
-            self.status,
-            [index],
-            enclosed=studies,
-            branding=self.branding,
+            msg("PPAP element 8 · part {number}", number=clipped(self.part_number, 40)),
+            settings,
+            [*fields, (msg("State as of"), self.as_of)],
+            self.banner,
+            cover.blocks(self.selection, studies, self._is_anonymous),
+            enclosed=[(self._bookmark(study), report) for study, report in zip(studies, reports, strict=True)],
+            branding=self.survey.branding,
         )
 
-    def _row(self, line: Line) -> list[object]:
-        if line.study is None:
-            return [
-                line.characteristic,
-                line.gauge,
-                line.date or NOT_APPLICABLE,
-                verdict_cell(line.elsewhere)
-                if line.elsewhere
-                else Cell(STATUSES[line.status or Status.UNREADABLE], Verdict.INCOMPLETE),
-                msg("Not enclosed") if line.elsewhere else NOT_APPLICABLE,
-            ]
-        result = self.results[line.study]
-        date: object = result.study.settings.date
-        if line.status:
-            state = msg("In the future") if date and line.status is Status.UNDATED else STATUSES[line.status]
-            date = Cell(msg("{status} ({date})", status=state, date=date) if date else state, Verdict.INCOMPLETE)
-        return [
-            line.characteristic,
-            line.gauge,
-            date,
-            verdict_cell(result.verdict),
-            Cell("", link=f"#{enclosed_anchor(line.study)}"),
-        ]
+    def _bookmark(self, study: Summary) -> str:
+        about = (study.gauge_id or study.gauge_name, study.characteristic, study.date)
+        return " ".join(self.language.say(each) for each in about if each) or study.title
 
     def pdf(self) -> bytes:
         return verifiable_pdf(self.document())
 
+    def write(
+        self, path: str | os.PathLike[str], *, sign: str | os.PathLike[str] | None = None, password: str = ""
+    ) -> Path:
+        """Write the PDF, whole or not at all. `sign` and `password` are as in `write_report`."""
+        self.save(Path(path), SigningKey.from_file(Path(sign), password) if sign else None)
+        return Path(path)
+
+    def save(self, path: Path, key: SigningKey | None) -> None:
+        try:
+            check_format(path, [".pdf"])
+            pdf = self.pdf()
+            save(path, key.sign(pdf) if key else pdf, self.survey.inputs)
+        except Msa5Error as error:
+            error.language = self.language.code
+            raise
+
+    def __repr__(self) -> str:
+        return f"<Package for {self.part_number}: {self.banner.line}>"
+
+    def _repr_html_(self) -> str:
+        shown = ["gauge_id", "characteristic", "date", "verdict", "due", "state", "belongs", "remedy"]
+        return str(self.to_frame()[shown].to_html(na_rep="", index=False))
+
+
+def ppap(
+    folder: str | os.PathLike[str],
+    /,
+    part_number: str,
+    *,
+    gauges: str | os.PathLike[str] | None = None,
+    with_answered: bool = False,
+    **settings: Any,
+) -> Package:
+    """Gather PPAP element 8 for one part, as of today. Nothing is written, and no process is started.
+
+    Parameters
+    ----------
+    folder : str or path-like
+        The plant's folder, as for `review`.
+    part_number : str
+        The part whose studies are wanted.
+    gauges : str or path-like, optional
+        A gauge list to use in place of the folder's own.
+    with_answered : bool, optional
+        Also enclose each failure that was answered, and show it before and after.
+    **settings
+        Those of docs/settings.md that hold for a whole folder, such as `customer` or `language`.
+
+    Returns
+    -------
+    Package
+        With `is_open`, `to_frame()` and `write(path)`.
+
+    Raises
+    ------
+    InputError
+        If no gauge in use has that part, or as `review` does.
+    """
+    named = Path(gauges) if gauges else None
+    return gather(Path(folder), str(part_number), settings, Work(in_parallel=False), named, with_answered)
+
 
 def gather(
-    folder: Path, part_number: str, options: Mapping[str, Any], progress: Progress, gauges: Path | None = None
+    folder: Path,
+    part_number: str,
+    options: Mapping[str, Any],
+    work: Work,
+    gauges: Path | None = None,
+    with_answered: bool = False,
 ) -> Package:
-    sources = Sources.around(folder, options)
-    language = sources.settings().language
-    in_folder = table_files(folder)
-    lists = read_gauge_lists(folder, in_folder, gauges, Language(language))
-    paths = {shown(path.relative_to(folder)): path for path in studies_among(in_folder, lists.paths)}
-    outcomes = run_jobs([Job(path, name, options, language) for name, path in paths.items()], progress)
-    found = select([each.summary for each in outcomes], lists, part_number)
-
-    files = list(dict.fromkeys(each.latest.file for each in found.chosen if each.latest and each.verdict))
-    results = [analyze(Reader(Sources.around(paths[file], options)).read_file(paths[file])) for file in files]
-    lines = [
-        Line(
-            gauge=_name(each),
-            characteristic=each.characteristic,
-            study=files.index(each.latest.file) if each.latest and each.verdict else None,
-            status=None if each.status in (Status.CURRENT, Status.DUE) else each.status,
-            date=each.latest.date if each.latest else None,
-        )
-        for each in found.chosen
-    ]
-    lines += [
-        Line(gauge=_name(each), characteristic=each.characteristic, date=each.history[-1].date, elsewhere=each.verdict)
-        for each in found.doubts
-    ]
-    order = {line.gauge: rank for rank, line in reversed(list(enumerate(lines)))}
-    lines.sort(key=lambda line: order[line.gauge])
-    cover = sources.settings().model_dump(include=set(_COVER_SETTINGS)) | {"part_number": found.part_number}
-    for key in _ABOUT_THE_PART:
-        stated = {getattr(result.study.settings, key) for result in results} - {""}
-        cover[key] = cover[key] or ", ".join(sorted(stated))[:300]
-    return Package(
-        Settings.model_validate(cover),
-        lines,
-        results,
-        Branding(sources.logo(), sources.templates()),
-        found.problems,
-        (*paths.values(), *lists.paths),
-        found.notes,
-    )
+    return package_of(survey(folder, options, work, gauges), part_number, with_answered)
 
 
-def _name(each: Standing) -> str:
-    return each.gauge_id or each.gauge_name or Path(each.label).name
+def package_of(found: Survey, part_number: str, with_answered: bool = False) -> Package:
+    """From a folder that has been read already, such as a review's `survey`."""
+    state = found.state_on(dt.date.today())
+    return Package(state, select(state, part_number), found, with_answered)

@@ -1,190 +1,327 @@
-"""Where each gauge stands at the end of a month."""
+"""Where each gauge stands. The review, the PPAP package and the browser all show what `assess` answers.
+
+Two rules decide everything here. A failure stands until evidence answers it. And doubt counts against a gauge: a
+doubtful match, date or file can open a point, but never close one.
+"""
 
 from __future__ import annotations
 
-import calendar
 import datetime as dt
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum, auto
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from msa5.plant.gauge_list import ListedGauge
+from msa5.plant import points
+from msa5.plant.answers import Failure, follow_up, full_studies, may_agree
+from msa5.plant.identity import id_key, may_be_part, natural_order, parts_in
+from msa5.plant.lines import Line, is_about, is_entry_for, lines_of, retirement
+from msa5.plant.people import Lapse, Qualification, qualify
+from msa5.plant.points import Concern, Point
+from msa5.plant.records import Action, ListedGauge
+from msa5.plant.state import PlantState, Standing, Status, Tracked
 from msa5.plant.summary import Summary
+from msa5.plant.tracking import track, with_actions
 from msa5.settings import Settings
-from msa5.text.errors import InputError
-from msa5.text.messages import msg
-from msa5.text.values import name_key
-from msa5.verdict import Verdict
+from msa5.settings.plant import add_months, end_of_month
 
-_History = list[tuple[str, Summary]]
-"""Studies, each with the gauge's id as it spells it."""
+_DEFAULT_MONTHS: int = Settings.model_fields["interval_months"].default
 
 
-class Status(StrEnum):
-    CURRENT = auto()
-    DUE = auto()
-    OVERDUE = auto()
-    NEVER_STUDIED = auto()
-    UNDATED = auto()
-    UNREADABLE = auto()
+def assess(
+    studies: Iterable[Summary],
+    listed: Iterable[ListedGauge],
+    actions: Iterable[Action],
+    day: dt.date,
+    today: dt.date | None = None,
+) -> PlantState:
+    """Where every gauge stands on `day`. It reads no file and no clock.
 
+    What is dated after `day` has not happened yet. What is dated after `today`, by default that same day, cannot have
+    happened: such a study counts as undated, and such an action as open.
+    """
+    today = today or day
+    gauges: dict[str, _Gauge] = {}
 
-class Alarm(StrEnum):
-    """What calls for action though neither the verdict nor the status shows it."""
+    def gauge(key: str) -> _Gauge:
+        return gauges.setdefault(key, _Gauge(key, day))
 
-    MISSES = auto()
-
-
-Concern = Verdict | Status | Alarm
-# What calls for action, worst first.
-_URGENCY: tuple[Concern, ...] = (
-    Verdict.UNACCEPTABLE,
-    Alarm.MISSES,
-    Status.UNREADABLE,
-    Verdict.INCOMPLETE,
-    Status.NEVER_STUDIED,
-    Status.OVERDUE,
-    Verdict.MARGINAL,
-    Status.UNDATED,
-    Status.DUE,
-)
-
-
-@dataclass(frozen=True)
-class Standing:
-    """One gauge and characteristic. `history` holds its studies, oldest first."""
-
-    gauge_id: str
-    gauge_name: str
-    characteristic: str
-    status: Status
-    history: tuple[Summary, ...] = ()
-    due: dt.date | None = None
-    only_part: str = ""
-    """Set where this part's latest study is worse than a later one of another part."""
-
-    @property
-    def inspected(self) -> str:
-        return f"{self.characteristic} ({self.only_part})".strip() if self.only_part else self.characteristic
-
-    @property
-    def latest(self) -> Summary | None:
-        return self.history[-1] if self.history else None
-
-    @property
-    def verdict(self) -> Verdict | None:
-        return self.history[-1].verdict if self.history else None
-
-    @property
-    def previous_verdict(self) -> Verdict | None:
-        return self.history[-2].verdict if len(self.history) > 1 else None
-
-    @property
-    def label(self) -> str:
-        return self.gauge_id or self.gauge_name or self.history[-1].file
-
-    @property
-    def concerns(self) -> list[Concern]:
-        alarm = Alarm.MISSES if self.latest and self.latest.has_unjudged_misses else None
-        return [concern for concern in _URGENCY if concern in (self.verdict, self.status, alarm)]
-
-    @property
-    def urgency(self) -> tuple[int, dt.date]:
-        """Lowest first."""
-        return _URGENCY.index(self.concerns[0]) if self.concerns else len(_URGENCY), self.due or dt.date.min
-
-
-def month_end(month: str | None) -> dt.date:
-    """The last day of a month written 2026-12, or of the present month."""
-    written = re.fullmatch(r"((?:19|2[01])\d\d)-(0?[1-9]|1[0-2])", month or f"{dt.date.today():%Y-%m}")
-    if not written:
-        raise InputError(msg("Write the month like 2026-12, not {text:q}.", text=month), "month")
-    return end_of_month(dt.date(int(written[1]), int(written[2]), 1), 0)
-
-
-def end_of_month(date: dt.date, months_later: int) -> dt.date:
-    year, month = divmod(date.year * 12 + date.month - 1 + months_later, 12)
-    return dt.date(year, month + 1, calendar.monthrange(year, month + 1)[1])
-
-
-def add_months(date: dt.date, months: int) -> dt.date:
-    end = end_of_month(date, months)
-    return end.replace(day=min(date.day, end.day))
-
-
-def standings(summaries: Iterable[Summary], listed: Sequence[ListedGauge], end: dt.date) -> list[Standing]:
-    """Studies dated after `end` are left out. An undated or unreadable one may be the latest, so it stands alone."""
-    histories: dict[tuple[str, str, str], _History] = defaultdict(list)
-    for study in summaries:
-        if study.date is None or study.date <= end:
-            gauges = {name_key(gauge): gauge for gauge in (*study.covers, study.gauge_id) if gauge} or {
-                name_key(study.gauge_name): ""
-            }
-            for key, gauge in gauges.items():
-                alone = not (key and study.date and study.verdict)
-                histories[key, name_key(study.characteristic), study.file if alone else ""].append((gauge, study))
-
-    by_gauge: dict[str, list[ListedGauge]] = defaultdict(list)
     for entry in listed:
-        by_gauge[name_key(entry.gauge_id)].append(entry)
-    found = [
-        replace(_standing(studies, by_gauge.get(gauge, []), end), only_part=part)
-        for (gauge, _, _), history in histories.items()
-        for part, studies in _by_part(history).items()
-    ]
+        gauge(id_key(entry.gauge_id)).entries.append(entry)
+    known = sorted(_known_on(studies, day, today), key=_in_order)
+    copies = list(_copies(known))
+    copied = {id(copy) for copy, _ in copies}
+    for study in (each for each in known if id(each) not in copied):
+        for key, spelling in _gauges_of(study).items():
+            gauge(key).add(study, spelling)
 
-    studied: dict[str, set[str]] = defaultdict(set)
-    for (gauge, characteristic, _), history in histories.items():
-        if history[0][1].verdict:
-            studied[gauge].add(characteristic)
-    for gauge, entries in by_gauge.items():
-        wanted = {name_key(entry.characteristic): entry for entry in entries}
-        for characteristic, entry in wanted.items():
-            # A study that names no characteristic counts only where the gauge has just one.
-            counts = (
-                characteristic in studied[gauge]
-                or (studied[gauge] and not characteristic)
-                or ("" in studied[gauge] and len(wanted) == 1)
-            )
-            if not counts:
-                found.append(Standing(entry.gauge_id, entry.gauge_name, entry.characteristic, Status.NEVER_STUDIED))
-    return sorted(
-        found,
-        key=lambda each: (
-            not each.gauge_id,
-            re.sub(r"\d+", lambda digits: digits[0].zfill(12), name_key(each.label)),
-            name_key(each.characteristic),
-        ),
-    )
+    tracked: list[Tracked] = []
+    for action in actions:
+        if action.closed and action.closed > min(day, today):
+            action = replace(action, closed=None)
+        if owner := gauges.get(id_key(action.gauge_id)):
+            owner.actions.append(action)
+        else:
+            tracked.append(replace(track(action, [], day), is_stray=True))
+
+    standings: list[Standing] = []
+    for each in gauges.values():
+        own = [track(action, each.failures, day) for action in each.actions]
+        standings += [with_actions(standing, own, day) for standing in each.standings()]
+        tracked += own
+    in_use = {each.gauge for each in standings if not each.retired} | (gauges.keys() - {s.gauge for s in standings})
+    qualifications = [record for key, each in gauges.items() if key in in_use for record in each.people[0]]
+    return PlantState(day, tuple(sorted(standings, key=_place)), tuple(qualifications), tuple(tracked), tuple(copies))
 
 
-def _severity(study: Summary) -> int:
-    return study.verdict.severity if study.verdict else 0
+def _known_on(studies: Iterable[Summary], day: dt.date, today: dt.date) -> Iterator[Summary]:
+    for study in studies:
+        if study.date and study.date > today:
+            yield study.model_copy(update={"date": None, "dates": (study.date,)})
+        elif not study.date or study.date <= day or (study.fails and min(study.dates, default=study.date) <= day):
+            yield study
 
 
-def _by_part(history: _History) -> dict[str, _History]:
-    """One history, oldest first. But a pass on one part must not hide that the gauge failed on another."""
-    # Of two studies on one day, the worse counts as the later.
-    history = sorted(history, key=lambda each: (each[1].date or dt.date.max, _severity(each[1]), each[1].file))
-    latest = history[-1][1]
-    last_of = {name_key(study.part_number): study for _, study in history if study.part_number and latest.part_number}
-    apart = {part: study.part_number for part, study in last_of.items() if _severity(study) > _severity(latest)}
-    found: dict[str, _History] = defaultdict(list)
-    for gauge, study in history:
-        found[apart.get(name_key(study.part_number), "")].append((gauge, study))
+def _in_order(study: Summary) -> tuple[dt.date, int, str]:
+    """An undated study may be the latest, and of two on one day so may the worse."""
+    return study.date or dt.date.max, study.verdict.severity if study.verdict else 0, study.name
+
+
+def _copies(studies: Sequence[Summary]) -> Iterator[tuple[Summary, Summary]]:
+    """A pass with the data of an earlier one of its gauge, under a new date."""
+    first: dict[tuple[str, str], Summary] = {}
+    for study in (each for each in studies if each.passes and each.fingerprint and each.date):
+        original = first.setdefault((study.gauge, study.fingerprint), study)
+        if original.date != study.date:
+            yield study, original
+
+
+def _gauges_of(study: Summary) -> dict[str, str]:
+    """The gauges that a study speaks for, each with the id that it gives."""
+    return {id_key(each): each for each in study.covers if id_key(each)} | {study.gauge: study.gauge_id}
+
+
+def _place(standing: Standing) -> tuple[object, ...]:
+    about = id_key(standing.characteristic), standing.parts, standing.status is not Status.UNREADABLE
+    return not standing.gauge_id, natural_order(standing.label), *about
+
+
+@dataclass
+class _Gauge:
+    """All that is known of one gauge. Its studies are oldest first."""
+
+    key: str
+    day: dt.date
+    gauge_id: str = ""
+    entries: list[ListedGauge] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    studies: list[Summary] = field(default_factory=list)
+    tests: list[Summary] = field(default_factory=list)
+    """The studies that qualify a person."""
+    doubtful: list[Summary] = field(default_factory=list)
+    """Unreadable files and undated passes. Either may be the latest study, so each has a line of its own."""
+
+    def add(self, study: Summary, gauge_id: str) -> None:
+        self.gauge_id = gauge_id or self.gauge_id
+        if study.verdict and study.purpose == "appraiser":
+            self.tests.append(study)
+        elif study.fails or (study.passes and study.date):
+            self.studies.append(study)
+        else:
+            self.doubtful.append(study)
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        by_method: dict[tuple[str, str], list[Summary]] = defaultdict(list)
+        for study in self.studies:
+            by_method[study.method_key].append(study)
+        return [
+            follow_up(study, self.key, by_method[study.method_key], self.actions)
+            for study in self.studies
+            if study.fails
+        ]
+
+    @cached_property
+    def people(self) -> tuple[list[Qualification], list[Lapse]]:
+        def interval(study: Summary) -> int:
+            return _months(study, [e for e in self.entries if may_agree(e.characteristic, study.characteristic)])
+
+        # A study of a sister gauge that covers this one shows the same skill, so its people are listed only there.
+        history = sorted((each for each in (*self.studies, *self.tests) if each.gauge == self.key), key=_in_order)
+        label = self._named(history[-1] if history else None, "", "", self.entries).label
+        return qualify(label, history, self.failures, self.actions, interval)
+
+    def standings(self) -> list[Standing]:
+        lines = [(line, found) for line in lines_of(self.studies, self.entries) if (found := self._of_line(line))]
+        apart = [(line, self._apart(line)) for each in self.doubtful for line in self._doubtful_lines(each)]
+        studied = [line for line, found in (*lines, *apart) if found.verdict]
+        lines += [(line, self._unstudied(line)) for line in self._wanted(studied)]
+        for lapse in self.people[1]:
+            lines = self._with_lapse(lines, lapse)
+        return _merged(found for _, found in (*lines, *apart))
+
+    def _named(self, study: Summary | None, characteristic: str, part: str, entries: Sequence[ListedGauge]) -> Standing:
+        """A standing that says no more than which gauge and use it is."""
+
+        def listed(name: str, rows: Sequence[ListedGauge]) -> str:
+            return next((text for each in rows if (text := getattr(each, name))), "")
+
+        gauge_id = listed("gauge_id", self.entries) or self.gauge_id
+        name = listed("gauge_name", entries) or (study.gauge_name if study else "")
+        return Standing(
+            self.key,
+            gauge_id or name or (study.name if study else ""),
+            gauge_id,
+            name,
+            characteristic,
+            (part,) if part else (),
+            Status.NEVER_STUDIED,
+            owner=listed("owner", (*entries, *self.entries)),
+            special_class=listed("special_class", entries),
+        )
+
+    def _of_line(self, line: Line) -> Standing | None:
+        """None where nothing is left to say: its only studies were failures, which other lines have answered."""
+        own = {id(study) for study in line.history}
+        failures = [each for each in self.failures if id(each.study) in own]
+        elsewhere = {id(each.study) for each in failures if not each.stands and id(each.answers[-1]) not in own}
+        counted = [study for study in line.history if id(study) not in elsewhere]
+        if not counted:
+            return None
+        full = _last_full(counted)
+        evidence = _evidence(counted, full, failures)
+        standing = [each for each in failures if each.stands]
+        worst = max((each.study for each in reversed(standing)), key=lambda study: _in_order(study)[1], default=None)
+        study = worst or [each for each in evidence if each.passes][-1]
+        due = min((add_months(each.date, _months(each, line.entries)) for each in full if each.date), default=None)
+        found = replace(
+            self._named(study, line.characteristic, line.part, line.entries),
+            study=study,
+            evidence=tuple(evidence),
+            history=line.history,
+            failures=tuple(failures),
+        )
+        if retired := retirement(line, self.entries, self.day):
+            return replace(found, status=Status.RETIRED, retired=retired)
+        status = self._status(due) if due and study.date else Status.UNDATED
+        open_points = [points.of_failure(each) for each in standing]
+        if not standing and study.has_unjudged_misses:
+            open_points.append(points.of_misses(study))
+        if due and status in (Status.DUE, Status.OVERDUE) and not standing:
+            smaller = counted[-1] if counted[-1] not in evidence else None
+            open_points.append(points.falling_due(Concern(status), due, smaller))
+        return replace(found, status=status, due=due, points=_worst_first(open_points))
+
+    def _status(self, due: dt.date) -> Status:
+        return Status.OVERDUE if due < self.day else Status.DUE if due <= end_of_month(self.day, 1) else Status.CURRENT
+
+    def _doubtful_lines(self, study: Summary) -> Iterator[Line]:
+        """It has the parts that the gauge has for that characteristic, unless it names its own."""
+        for line in lines_of([*self.studies, study], self.entries) if study.verdict else ():
+            if line.history[-1] is study:
+                yield replace(line, history=(study,))
+        if not study.verdict:
+            for part in parts_in(study.part_number).values() or [""]:
+                yield Line(study.characteristic, part, (study,), ())
+
+    def _apart(self, line: Line) -> Standing:
+        study = line.history[0]
+        named = self._named(study, line.characteristic, line.part, line.entries)
+        found = replace(named, study=study, history=line.history)
+        if not study.verdict:
+            return replace(found, status=Status.UNREADABLE, points=(points.of_unreadable(study),))
+        if retired := retirement(line, self.entries, self.day):
+            return replace(found, status=Status.RETIRED, retired=retired)
+        return replace(found, status=Status.UNDATED, evidence=line.history, points=(points.of_undated(study),))
+
+    def _wanted(self, studied: Sequence[Line]) -> Iterator[Line]:
+        """The uses that the gauge list names, and that no study is of."""
+        seen = set()
+        for entry in self.entries:
+            for key, part in (parts_in(entry.part_number) or {"": ""}).items():
+                one = replace(entry, part_number=part)
+                use = id_key(entry.characteristic), key, id_key(entry.method), entry.retired
+                is_studied = any(
+                    is_entry_for(one, line.characteristic, line.part, line.history[0]) and (line.part or not part)
+                    for line in studied
+                )
+                if not is_studied and use not in seen:
+                    seen.add(use)
+                    yield Line(entry.characteristic, part, (), (one,))
+
+    def _unstudied(self, line: Line) -> Standing:
+        found = self._named(None, line.characteristic, line.part, line.entries)
+        if retired := retirement(line, self.entries, self.day):
+            return replace(found, status=Status.RETIRED, retired=retired)
+        near = [
+            each
+            for each in self.studies
+            if each.passes and not _is_listed(each, self.entries) and may_be_part(each.part_number, line.part or "")
+        ]
+        return replace(found, points=(points.never_studied(near[-1] if near else None),))
+
+    def _with_lapse(self, lines: list[tuple[Line, Standing]], lapse: Lapse) -> list[tuple[Line, Standing]]:
+        """It is open on the uses that the test may be about or, if it fits none, on all."""
+        test = lapse.study
+        if not lines:
+            line = Line(test.characteristic, test.part_number, (), ())
+            lines = [(line, self._named(test, line.characteristic, line.part, ()))]
+        fitting = [line for line, _ in lines if is_about(test, line)] or [line for line, _ in lines]
+        return [
+            (line, replace(found, points=_worst_first([*found.points, points.of_lapse(lapse)])))
+            if line in fitting and not found.retired
+            else (line, found)
+            for line, found in lines
+        ]
+
+
+def _is_listed(study: Summary, entries: Sequence[ListedGauge]) -> bool:
+    parts = parts_in(study.part_number).values() or [""]
+    return any(is_entry_for(entry, study.characteristic, part, study) for entry in entries for part in parts)
+
+
+def _months(study: Summary, entries: Sequence[ListedGauge]) -> int:
+    """Where both the list and the settings state an interval, the shorter holds."""
+    stated = [study.interval_months, *(each.interval_months for each in entries)]
+    return min(filter(None, stated), default=_DEFAULT_MONTHS)
+
+
+def _last_full(history: Sequence[Summary]) -> list[Summary]:
+    """The last full study or, where each limit has had its own since, the last of each."""
+    latest: dict[str, Summary] = {}
+    for study in full_studies(history):
+        latest = {limit: each for limit, each in latest.items() if limit and study.studied_limit}
+        latest[study.studied_limit or ""] = study
+    return list(latest.values())
+
+
+def _evidence(history: Sequence[Summary], full: Sequence[Summary], failures: Sequence[Failure]) -> list[Summary]:
+    """The last full study, each failure that stands, and the retests that belong to either or came after."""
+    wanted = {id(each) for each in full}
+    since = min((each.date for each in full if each.date), default=dt.date.min)
+    for failure in failures:
+        if failure.stands:
+            wanted.add(id(failure.study))
+        if failure.stands or any((each.date or since) >= since for each in failure.answers):
+            wanted.update(map(id, failure.answers))
+    return [study for study in history if id(study) in wanted]
+
+
+def _worst_first(found: Sequence[Point]) -> tuple[Point, ...]:
+    return tuple(sorted(found, key=lambda point: point.concern.rank))
+
+
+def _merged(standings: Iterable[Standing]) -> list[Standing]:
+    """Parts that stand alike share one line."""
+    found: list[Standing] = []
+    alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    for standing in standings:
+        places = alike[id(standing.study), standing.characteristic, standing.status, bool(standing.parts)]
+        for place in places:
+            if replace(found[place], parts=()) == replace(standing, parts=()):
+                found[place] = replace(standing, parts=tuple(dict.fromkeys(found[place].parts + standing.parts)))
+                break
+        else:
+            places.append(len(found))
+            found.append(standing)
     return found
-
-
-def _standing(history: _History, entries: list[ListedGauge], end: dt.date) -> Standing:
-    gauge, latest = history[-1]
-    if characteristic := name_key(latest.characteristic):
-        entries = [entry for entry in entries if name_key(entry.characteristic) in ("", characteristic)]
-    due, status = None, Status.UNDATED if latest.verdict else Status.UNREADABLE
-    if latest.verdict and latest.date:
-        stated = [each.interval_months for each in entries] + [latest.interval_months]
-        due = add_months(latest.date, min(filter(None, stated), default=Settings().interval_months))
-        status = Status.OVERDUE if due < end else Status.DUE if due <= end_of_month(end, 1) else Status.CURRENT
-    name = next((entry.gauge_name for entry in entries if entry.gauge_name), latest.gauge_name)
-    return Standing(gauge, name, latest.characteristic, status, tuple(study for _, study in history), due)

@@ -22,7 +22,18 @@ from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 
 FOLDER_FILE = "msa5.toml"
-_ONE_STUDY_ONLY = ("accept", "limits", "date", "purpose")
+_ONE_STUDY_ONLY = (
+    "accept",
+    "limits",
+    "date",
+    "purpose",
+    "studied_limit",
+    "kind",
+    "trials",
+    "select",
+    "ignore_ranges",
+    "extra_ranges",
+)
 Parsed = TypeVar("Parsed")
 
 

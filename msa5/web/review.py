@@ -11,20 +11,18 @@ from pathlib import Path
 import flask
 from flask.typing import ResponseReturnValue
 
-from msa5.archive.report import report_bytes
 from msa5.document.model import Cell
-from msa5.kinds import analyze
-from msa5.kinds.loading import Reader
-from msa5.plant import monthly, pages
-from msa5.plant.standing import Standing, month_end
-from msa5.settings.sources import Sources, check_inside
+from msa5.plant import monthly
+from msa5.plant.pages import actions, gauges, overview, people, trends
+from msa5.plant.state import STATUSES, Standing
+from msa5.plant.survey import Work
 from msa5.text.errors import InputError, Msa5Error
 from msa5.web.page import download, language, page, served_folder
 
 routes = flask.Blueprint("review", __name__, url_prefix="/review")
 _MOST_RUNS = 20
 """The server forgets older reviews, which bounds its memory."""
-_FILES = {"pdf": monthly.review_pdf, "xlsx": monthly.review_workbook, "csv": monthly.review_csv}
+_FILES = {"pdf": monthly.Review.pdf, "xlsx": monthly.Review.workbook, "csv": monthly.Review.csv}
 
 
 @dataclass
@@ -47,16 +45,8 @@ class Reviews:
         def advance(done: int, total: int) -> None:
             run.progress = done, total
 
-        run.review = self._worker.submit(
-            monthly.run_review,
-            folder,
-            end,
-            self._scratch / code,
-            {"language": code},
-            advance,
-            summary_only=True,
-            root=folder,
-        )
+        work = Work(advance, out=self._scratch / code)
+        run.review = self._worker.submit(monthly.run_review, folder, end, {"language": code}, work, root=folder)
         self._runs = dict(list({**self._runs, key: run}.items())[-_MOST_RUNS:])
         return key
 
@@ -78,7 +68,8 @@ def start() -> ResponseReturnValue:
     month = flask.request.args.get("month", "")
     try:
         return flask.redirect(
-            f"/review/{_reviews().start(_folder(), month_end(month), language().code)}?lang={language().code}", 303
+            f"/review/{_reviews().start(_folder(), monthly.review_day(month), language().code)}?lang={language().code}",
+            303,
         )
     except InputError as error:
         return page("review.html", month=month, error=error.message, key="", review=None), 422
@@ -91,7 +82,7 @@ def progress(key: str) -> ResponseReturnValue:
 
 
 @routes.get("/<key>")
-def overview(key: str) -> ResponseReturnValue:
+def show(key: str) -> ResponseReturnValue:
     run = _reviews().get(key)
     shown = {"month": f"{run.end:%Y-%m}", "key": key}
     if not wait([run.review], timeout=0.2).done:
@@ -100,26 +91,27 @@ def overview(key: str) -> ResponseReturnValue:
         review = run.review.result()
     except Msa5Error as error:
         return page("review.html", review=None, error=error.message, **shown), 422
-    gauges = pages.gauges_table(review.now)
+    table = gauges.gauges_table(review.standings)
     rows = [
         [Cell(each.label, link=f"/review/{key}/gauge/{number}"), *row[1:]]
-        for number, (each, row) in enumerate(zip(review.now, gauges.rows, strict=True))
+        for number, (each, row) in enumerate(zip(review.standings, table.rows, strict=True))
     ]
     return page(
         "review.html",
         review=review,
-        counts=pages.counts_table(review.now),
-        gauges=replace(gauges, rows=rows),
-        blocks=[*review.notes, pages.actions(review.now), *pages.changes(review.now, review.before, abridged=False)],
-        qualification=pages.qualification(review.now, language(), abridged=True),
-        STATUSES=pages.STATUSES,
+        counts=overview.counts(review.now),
+        points=[*overview.open_points(review.now), *review.notes],
+        gauges=replace(table, rows=rows),
+        changes=overview.changes(review.now, review.before, abridged=False),
+        sections=[actions.section(review.now, True, is_offered=False), people.section(review.now, abridged=True)],
+        STATUSES=STATUSES,
         **shown,
     )
 
 
 def _standing(key: str, number: int) -> tuple[monthly.Review, Standing]:
     review = _reviews().get(key).review.result()
-    return (review, review.now[number]) if number < len(review.now) else flask.abort(404)
+    return (review, review.standings[number]) if number < len(review.standings) else flask.abort(404)
 
 
 @routes.get("/<key>/gauge/<int:number>")
@@ -129,28 +121,31 @@ def gauge(key: str, number: int) -> ResponseReturnValue:
         study.model_copy(update={"report": f"/review/{key}/gauge/{number}/{index}.pdf" if study.verdict else ""})
         for index, study in enumerate(standing.history)
     ]
-    history = pages.history_table([replace(standing, history=tuple(linked))])
     return page(
         "gauge.html",
         standing=standing,
         key=key,
-        history=history,
-        trends=pages.trends([standing], review.end),
-        STATUSES=pages.STATUSES,
+        history=gauges.history_table([replace(standing, history=tuple(linked))]),
+        trends=trends.section([standing], review.as_of),
+        STATUSES=STATUSES,
     )
 
 
 @routes.get("/<key>/gauge/<int:number>/<int:index>.pdf")
 def report(key: str, number: int, index: int) -> ResponseReturnValue:
     """Studies are named by their place in the review, so no request can name a path."""
-    history, folder = _standing(key, number)[1].history, _folder()
-    path = folder / history[index].file if index < len(history) else flask.abort(404)
-    check_inside(path, folder)
-    result = analyze(Reader(Sources.around(path, {"language": language().code}, folder)).read_file(path))
-    return download(report_bytes(result, ".pdf"), f"{path.stem}.pdf")
+    review, standing = _standing(key, number)
+    if index >= len(standing.history) or not (study := standing.history[index]).verdict:
+        flask.abort(404)
+    return download(review.study_pdf(study), f"{Path(study.file).stem}.pdf")
+
+
+@routes.get("/<key>/actions.xlsx")
+def actions_table(key: str) -> ResponseReturnValue:
+    return download(_reviews().get(key).review.result().actions_workbook(), monthly.OFFERED_ACTIONS)
 
 
 @routes.get("/<key>/review.<any(pdf, xlsx, csv):kind>")
 def file(key: str, kind: str) -> ResponseReturnValue:
     review = _reviews().get(key).review.result()
-    return download(_FILES[kind](review), f"review-{review.end:%Y-%m}.{kind}")
+    return download(_FILES[kind](review), f"review-{review.as_of:%Y-%m}.{kind}")

@@ -20,7 +20,7 @@ class Lethal(dict):
 def test_a_file_that_kills_its_worker_does_not_stop_the_others(tmp_path):
     jobs = [batch.Job(write(tmp_path / f"{name}.csv"), name, Lethal() if name == "b" else {}) for name in "abc"]
     outcomes = batch.run_jobs(jobs, lambda *_: None)
-    assert [outcome.summary.verdict for outcome in outcomes] == ["acceptable", None, "acceptable"]
+    assert [outcome.summaries[0].verdict for outcome in outcomes] == ["acceptable", None, "acceptable"]
     assert "ended the process" in outcomes[1].error
 
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from msa5.plant.gauge_list import read_gauge_lists
-from msa5.text.messages import ENGLISH
+from msa5.plant.gauge_list import read_gauge_list
 
 
 @pytest.mark.parametrize(
@@ -34,13 +33,32 @@ from msa5.text.messages import ENGLISH
 )
 def test_gauge_lists_as_control_plans_word_them(tmp_path, text, gauges):
     (path := tmp_path / "gauges.csv").write_text(text, encoding="utf-8")
-    found = read_gauge_lists(tmp_path, [path], None, ENGLISH)
-    assert [(g.gauge_id, g.characteristic, g.part_number, g.interval_months) for g in found.gauges] == gauges
-    assert found.unreadable == []
+    found = read_gauge_list(path)
+    assert [(g.gauge_id, g.characteristic, g.part_number, g.interval_months) for g in found.entries] == gauges
+    assert found.faults == []
 
 
 def test_an_interval_that_may_be_days_is_not_taken_for_months(tmp_path):
     (path := tmp_path / "gauges.csv").write_text("Gauge ID,Interval\nG1,365\nG2,6\n")
-    found = read_gauge_lists(tmp_path, [path], None, ENGLISH)
-    assert [gauge.interval_months for gauge in found.gauges] == [None, 6]
-    assert "line 2, column B" in found.unreadable[0].reason
+    found = read_gauge_list(path)
+    assert [gauge.interval_months for gauge in found.entries] == [None, 6]
+    assert "line 2, column B" in str(found.faults[0])
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Gauge ID;Characteristic;Special Char. Class;Owner;Kind of study;Retired",
+        "Prüfmittel-Nr.;Merkmal;Merkmalsklasse;Verantwortlich;MSA-Verfahren;Ausgemustert am",
+    ],
+)
+def test_owner_class_kind_and_retirement(tmp_path, head):
+    lines = [head, "G1;Bore;CC;Lab;analytic;20.10.2026", ";Depth;-;;;", "G2;Bore;∇;;;yes"]
+    (path := tmp_path / "gauges.csv").write_text("\n".join(lines), encoding="utf-8")
+    found = read_gauge_list(path)
+    assert [(g.characteristic, g.special_class, g.owner, g.method, str(g.retired)) for g in found.entries] == [
+        ("Bore", "CC", "Lab", "analytic", "2026-10-20"),
+        ("Depth", "", "Lab", "", "None"),
+        ("Bore", "∇", "", "", "None"),
+    ]
+    assert ["line 4, column F" in str(fault) for fault in found.faults] == [True]

@@ -8,8 +8,8 @@ import pytest
 from helpers import pages, reader, run, write
 from plants import FAILING, about
 
+import msa5
 from msa5.archive.verify import verify
-from msa5.plant.ppap import gather
 
 
 def days_ago(days):
@@ -32,11 +32,11 @@ def test_a_failed_study_that_may_be_the_parts_is_on_the_cover(tmp_path, other):
     write(tmp_path / "new.csv", FAILING, settings=other)
     if "G7" in other:
         write(tmp_path / "gauges.csv", [["G7", "4711; 4712"]], ["Gauge ID", "Part number"])
-    package = gather(tmp_path, "4711", {}, lambda *_: None)
+    package = msa5.ppap(tmp_path, "4711")
     if "acept" in other:
-        assert [(line.gauge, line.status) for line in package.lines] == [("G1", "unreadable")]
+        assert [each.state for each in package.standings] == ["unreadable", "current"]
     else:
-        assert package.status[0] == "unacceptable"
+        assert package.banner.grade == "unacceptable"
 
 
 @pytest.mark.parametrize(
@@ -54,12 +54,12 @@ def test_a_failed_study_that_may_be_the_parts_is_on_the_cover(tmp_path, other):
 def test_a_later_failure_under_another_part_is_an_open_point_but_not_enclosed(tmp_path, other, is_open):
     write(tmp_path / "old.csv", settings=about("G1", days_ago(50), more='gauge_name = "Plug"'))
     write(tmp_path / "new.csv", FAILING, settings=other)
-    package = gather(tmp_path, "4711", {}, lambda *_: None)
-    assert str(package.status[1]) == ("Open points" if is_open else "All studies acceptable")
-    assert len(package.results) == 1
+    package = msa5.ppap(tmp_path, "4711")
+    assert str(package.banner.word) == ("Open points" if is_open else "All studies acceptable")
+    assert len(package.enclosed) == 1
     if is_open and "5820" in other:
         pdf = package.pdf()
-        assert "✗ Unacceptable Not enclosed" in pages(pdf)[0]
+        assert f"G1 Not enclosed {days_ago(5)} – ✗ Unacceptable" in pages(pdf)[0]
         assert "5820" not in "".join(pages(pdf))
         assert verify(pdf).passed
 
@@ -67,8 +67,8 @@ def test_a_later_failure_under_another_part_is_an_open_point_but_not_enclosed(tm
 @pytest.mark.parametrize(("days", "word"), [(50, "All studies acceptable"), (400, "Open points"), (-9, "Open points")])
 def test_only_a_current_pass_leaves_no_open_point(tmp_path, days, word):
     write(tmp_path / "who" / "s.csv", settings=about("", days_ago(days)))
-    package = gather(tmp_path, "4711", {}, lambda *_: None)
-    assert (str(package.status[1]), package.lines[0].gauge) == (word, "s.csv")
+    package = msa5.ppap(tmp_path, "4711")
+    assert str(package.banner.word) == word
 
 
 def test_the_ppap_package_hides_nothing(plant, tmp_path, verapdf):
@@ -76,16 +76,17 @@ def test_the_ppap_package_hides_nothing(plant, tmp_path, verapdf):
     assert done.returncode == 1
     text, pdf = [re.sub(r"\? Overdue \((.*?)\)", r"\1", page) for page in pages(path)], reader(path)
     starts = [pdf.get_destination_page_number(item) + 1 for item in pdf.outline if not isinstance(item, list)]
-    assert [item.title for item in pdf.outline if not isinstance(item, list)][1:] == ["G1 Bore", "G2 Bore", "G4 Bore"]
+    titles = [item.title for item in pdf.outline if not isinstance(item, list)]
+    assert titles[1:] == ["G1 Bore 2026-12-05", "G2 Bore 2026-01-31", "G4 Bore", "G5 Bore 2025-01-01"]
     for line in (
-        f"Bore G1 2026-12-05 ✗ Unacceptable {starts[1]}",
-        f"Bore G3 2026-01-31 ✓ Acceptable {starts[2]}",
-        f"Bore G4 ? Undated ✓ Acceptable {starts[3]}",
-        "Bore G5 2026-02-01 ? Unreadable",
-        "Thread G6 – ? Never studied",
+        f"AIAG Miss rate 13.3 % 2026-12-05 – ✗ Unacceptable {starts[1]}",
+        f"studied on G2 Cohen's kappa 1.00 2026-01-31 2027-01-31 ✓ Acceptable {starts[2]}",
+        f"? Undated – ✓ Acceptable {starts[3]}",
+        "G5 · Bore Not enclosed 2026-02-01 – ? Unreadable",
+        "G6 · Thread – – ? Never studied",
     ):
         assert line in text[0]
-    assert "2025" not in text[0], "no older pass stands in"
+    assert "2025-06-01" not in text[0], "no older pass stands in"
     assert verify(path.read_bytes()).passed
     assert subprocess.run(
         [verapdf, "--flavour", "3a", "--format", "text", path], capture_output=True, text=True

@@ -12,7 +12,8 @@ from helpers import COMMAND, pages, reader, rows, run, write
 from plants import END, FAILING, about
 
 import msa5
-from msa5.plant.monthly import review_csv, review_pdf, run_review, write_review
+from msa5.plant.monthly import run_review
+from msa5.plant.survey import Work
 
 
 def listed(out):
@@ -47,11 +48,7 @@ def test_the_review_of_a_plant(plant):
         *(f"studies/{name}.pdf" for name in ("2025/g1", "2026/g1", "g2", "g4 ü#", "g5_old")),
     }
     text = pages(out / "review.pdf")
-    assert (
-        "Actions, worst first Gauge Characteristic State Why Action G1 Bore ✗ Unacceptable Miss rate 13.3 %, B"
-        in text[0]
-    )
-    assert "B Effectiveness G1 B Miss rate G1" in " ".join(text)
+    assert "G1 · Bore · 4711 ✗ Unacceptable Miss rate 13.3 %, B 26" in text[0]
     links = {each.get_object()["/A"]["/URI"] for each in reader(out / "review.pdf").pages[0].annotations}
     assert {"studies/2026/g1.pdf", "studies/g4%20%C3%BC%23.pdf"} <= links
     assert openpyxl.load_workbook(out / "review.xlsx")["Gauges"]["C2"].value == dt.datetime(2026, 12, 5)
@@ -113,23 +110,25 @@ def test_nothing_in_the_folder_goes_unnoticed(tmp_path):
     (tmp_path / "gauges.csv").write_text("Gauge ID,Interval\nG1,often\n")
     write(tmp_path / ".old" / "gauges.csv", [["G9"]], ["Gauge ID"])
     done = run("review", tmp_path, "--month", "2026-12", "-o", out)
-    assert (done.returncode, "future: typo.csv" in done.stderr) == (1, True)
+    assert done.returncode == 1
+    assert "typo.csv: 2162-10-01 is in the future" in (out / "review.csv").read_text(encoding="utf-8")
     assert [(row[0], row[-1]) for row in listed(out)] == [
         ("G1", "never_studied"),
         ("G1", "unreadable"),
+        ("G2", "undated"),
         ("", "unreadable"),
         ("", "unreadable"),
     ]
     assert not (out / "studies" / "s.pdf").exists()
 
 
-def reviewed(folder, **options):
-    return run_review(folder, END, folder / "out", {}, lambda *_: None, **{"summary_only": True, **options})
+def reviewed(folder, reports=False):
+    return run_review(folder, END, {}, Work(in_parallel=False, out=folder / "out", reports=reports))
 
 
 def test_a_summary_leaves_no_passing_report_of_a_study_that_now_fails(tmp_path):
     write(tmp_path / "s.csv", settings=about("G1", "2026-10-01"))
-    reviewed(tmp_path, summary_only=False)
+    reviewed(tmp_path, reports=True)
     reviewed(tmp_path)
     assert (tmp_path / "out" / "studies" / "s.pdf").exists()
     write(tmp_path / "s.csv", FAILING)
@@ -139,13 +138,13 @@ def test_a_summary_leaves_no_passing_report_of_a_study_that_now_fails(tmp_path):
 
 def test_decisions_typed_into_the_workbook_are_not_overwritten(tmp_path):
     write(tmp_path / "s.csv", settings=about("G1", "2026-10-01"))
-    write_review(review := reviewed(tmp_path), out := tmp_path / "out")
+    (review := reviewed(tmp_path)).write(out := tmp_path / "out")
     book = openpyxl.load_workbook(out / "review.xlsx")
     book.create_sheet("Decisions")
     book.save(out / "review.xlsx")
     (out / "review.pdf").unlink()
     with pytest.raises(msa5.OutputError, match=r"review\.xlsx is not an unchanged result"):
-        write_review(review, out)
+        review.write(out)
     assert "Decisions" in openpyxl.load_workbook(out / "review.xlsx").sheetnames
     assert (out / "review.pdf").exists()
 
@@ -154,8 +153,8 @@ def test_our_own_text_and_a_review_saved_by_excel_are_no_studies(tmp_path):
     path = write(tmp_path / "s.csv", settings=about("G1", "2026-10-01"))
     (tmp_path / "results.txt").write_text(run("analyze", path, "--language", "de").stdout, encoding="utf-16")
     run("validate", "-o", tmp_path / "validation.txt")
-    (tmp_path / "last.csv").write_bytes(review_csv(reviewed(tmp_path)).replace(b",", b";"))
-    assert [each.latest.file for each in reviewed(tmp_path).now] == ["s.csv"]
+    (tmp_path / "last.csv").write_bytes(reviewed(tmp_path).csv().replace(b",", b";"))
+    assert [each.study.file for each in reviewed(tmp_path).standings] == ["s.csv"]
 
 
 def test_page_one_shows_what_verdict_and_status_do_not(tmp_path):
@@ -165,11 +164,11 @@ def test_page_one_shows_what_verdict_and_status_do_not(tmp_path):
         write(tmp_path / f"{gauge}.csv", rows(changes={(50, "C", 1): "NOK"}), settings=about(gauge, "2026-10-01"))
     write(tmp_path / "broken.csv", [], settings=about("G2", "2026-12-01"))
     review = reviewed(tmp_path)
-    assert review.now[0].verdict == "acceptable"
-    text = pages(review_pdf(review))[0]
+    assert review.standings[0].verdict == "acceptable"
+    text = pages(review.pdf())[0]
     for expected in (
         "Misses bad parts Miss rate 10.0 %",
-        "G2 Bore Unreadable New study, 2026-12-01",
+        "G2 Bore · 4711 Unreadable New study, 2026-12-01",
         "False alarm rate 1.1 %, C",
     ):
         assert expected in text

@@ -1,0 +1,196 @@
+"""What answers a failure: a repeat, a retest of those who fell short, or a closed action and a study after it."""
+
+from __future__ import annotations
+
+import datetime as dt
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from msa5.plant.identity import id_key, parts_in, person_key
+from msa5.plant.records import Action
+from msa5.plant.summary import Summary
+from msa5.text.messages import Message, msg
+from msa5.text.values import AND, name_key
+
+_SHARE_OF_BAD_PARTS = 0.75
+"""A repeat needs this share of the failed study's bad parts, since scrap is hard to collect twice."""
+_FEWEST_IN_A_REPEAT = 2
+"""However many are excused, one person alone says nothing of how appraisers agree."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A study that did not pass, and what has become of it.
+
+    Attributes
+    ----------
+    waiting_for : tuple of str
+        Who fell short by name, and has neither passed since nor been excused.
+    needs_repeat : bool
+        A cause is left that only a study of full size can answer.
+    answers, actions
+        The studies and closed actions that have answered it, or a part of it.
+    """
+
+    study: Summary
+    waiting_for: tuple[str, ...]
+    needs_repeat: bool
+    answers: tuple[Summary, ...] = ()
+    actions: tuple[Action, ...] = ()
+    objection: Message | None = None
+    """Why the latest pass that might seem to answer it does not."""
+
+    @property
+    def stands(self) -> bool:
+        return self.needs_repeat or bool(self.waiting_for)
+
+
+def follow_up(failed: Summary, gauge: str, history: Sequence[Summary], actions: Sequence[Action]) -> Failure:
+    """`history` is all that was studied of one gauge by one method, oldest first. `actions` are its closed ones."""
+    short = [each.name for each in failed.appraisers if each.short_on]
+    named = tuple(filter(person_key, short))
+    failure = Failure(failed, named, needs_repeat=not (failed.causes_are_personal and 0 < len(named) == len(short)))
+    if failed.date is None:
+        return failure
+    closed = [each for each in actions if follows(each, failed)]
+    for later in history:
+        if failure.stands and later.passes and later.date and later.date > failed.date:
+            failure = _after(failure, later, gauge, history, closed)
+    return failure
+
+
+def follows(action: Action, failed: Summary) -> bool:
+    """Whether the action was closed after the failure, and may be about it."""
+    if not (action.closed and failed.date and action.closed > failed.date):
+        return False
+    return may_agree(action.characteristic, failed.characteristic)
+
+
+def may_agree(one: str, other: str) -> bool:
+    """Two characteristics do, unless both are stated and differ."""
+    return not (one and other) or id_key(one) == id_key(other)
+
+
+def people_in(action: Action) -> set[str]:
+    """A comma may divide two people, or one person's names."""
+    names = re.split(f";|{AND}", action.appraiser)
+    return {person_key(each) for name in names for each in (name, *name.split(","))} - {""}
+
+
+def full_studies(history: Sequence[Summary]) -> Iterator[Summary]:
+    """The dated studies that have as many appraisers as the full one before them, or say that they are of the gauge."""
+    size = 0
+    for study in history:
+        if study.date and (study.purpose == "gauge" or len(study.appraisers) >= size):
+            size = len(study.appraisers)
+            yield study
+
+
+def _after(
+    failure: Failure, later: Summary, gauge: str, history: Sequence[Summary], closed: Sequence[Action]
+) -> Failure:
+    """What is left of a failure after one later pass."""
+    failed = failure.study
+    if later.gauge != gauge and later.gauge != failed.gauge:
+        return _objecting(failure, later, msg("it only covers this gauge"))
+    if _is_another_task(failed, later, history):
+        return failure
+    if not (objection := _differs(failed, later) or why_easier(failed, later)):
+        failure = _repeated(failure, later, [each for each in closed if each.appraiser])
+        if not failure.stands:
+            return failure
+        objection = _lacks(failure, later)
+    on_gauge = [each for each in closed if not each.appraiser and (each.closed or dt.date.max) <= _day(later)]
+    alike = [each for each in history if not _is_another_task(failed, each, history)]
+    if on_gauge and any(each is later for each in full_studies(alike)):
+        answers = (*(each for each in failure.answers if each is not later), later)
+        return Failure(failed, (), False, answers, (*failure.actions, *on_gauge))
+    return _objecting(failure, later, objection)
+
+
+def _day(study: Summary) -> dt.date:
+    return study.date or dt.date.min
+
+
+def _objecting(failure: Failure, later: Summary, objection: Message) -> Failure:
+    said = msg("{file} does not close it: {objection}.", file=later.name, objection=objection)
+    return replace(failure, objection=said)
+
+
+def _is_another_task(failed: Summary, later: Summary, history: Sequence[Summary]) -> bool:
+    """Of another part, or of a characteristic with a history of its own. A new one may be the old one renamed."""
+    parts, others = parts_in(failed.part_number), parts_in(later.part_number)
+    if parts and others and not parts.keys() & others.keys():
+        return True
+    return not may_agree(failed.characteristic, later.characteristic) and any(
+        id_key(each.characteristic) == id_key(later.characteristic) and _day(each) <= _day(failed) for each in history
+    )
+
+
+def _differs(failed: Summary, later: Summary) -> Message | None:
+    """What the later study does not state as the failed one does."""
+    if not (failed.gauge_id and later.gauge_id) and not (failed.part_number and failed.characteristic):
+        return msg("without gauge_id in both, it may be of another gauge")
+    if not parts_in(failed.part_number).keys() <= parts_in(later.part_number).keys():
+        return _unstated("part_number", failed.part_number)
+    if failed.characteristic and id_key(failed.characteristic) != id_key(later.characteristic):
+        return _unstated("characteristic", failed.characteristic)
+    return None
+
+
+def _unstated(key: str, value: str) -> Message:
+    return msg('it does not state {key} = "{value}"', key=key, value=value)
+
+
+def why_easier(failed: Summary, later: Summary) -> Message | None:
+    """In what the later study asks less than the failed one, the number of appraisers aside."""
+    if later.trials < failed.trials:
+        return msg("it has {count} {count:trial|trials}, not {needed}", count=later.trials, needed=failed.trials)
+    if later.bad_parts < (needed := bad_parts_needed(failed)):
+        return msg("it has {count} bad parts, not {needed}", count=later.bad_parts, needed=needed)
+    classes = set(map(name_key, later.defect_classes))
+    if lacking := [each for each in failed.missed_classes if name_key(each) not in classes]:
+        return msg("it has no part with {classes:q}", classes=lacking)
+    if failed.has_reference_values and not later.has_reference_values:
+        return msg("it has no reference values")
+    if later.studied_limit and later.studied_limit != failed.studied_limit:
+        return msg("it leaves out a limit")
+    if not later.meets_rules_of(failed):
+        return msg("it does not pass under the rule set {rules}", rules=failed.rules)
+    return None
+
+
+def bad_parts_needed(failed: Summary) -> int:
+    return math.ceil(_SHARE_OF_BAD_PARTS * failed.bad_parts)
+
+
+def _repeated(failure: Failure, later: Summary, on_people: Sequence[Action]) -> Failure:
+    """After a pass that is no easier. Whoever is in it is cleared, and with enough appraisers so is the gauge."""
+    failed = failure.study
+    trials = {person_key(each.name): each.trials for each in later.appraisers}
+    passed = {each.name for each in failed.appraisers if trials.get(person_key(each.name), -1) >= each.trials}
+    absent = {person_key(each.name) for each in failed.appraisers} - trials.keys()
+    excuses = [each for each in on_people if people_in(each) & absent]
+    excused = absent & {person for each in excuses for person in people_in(each)}
+    size = len(failed.appraisers)
+    is_repeat = len(later.appraisers) >= max(size - len(excused), min(size, _FEWEST_IN_A_REPEAT))
+    waiting = tuple(
+        name for name in failure.waiting_for if name not in passed and not (is_repeat and person_key(name) in excused)
+    )
+    needs_repeat = failure.needs_repeat and not is_repeat
+    if (waiting, needs_repeat) == (failure.waiting_for, failure.needs_repeat):
+        return failure
+    actions = tuple(dict.fromkeys((*failure.actions, *(excuses if is_repeat else ()))))
+    return Failure(failed, waiting, needs_repeat, (*failure.answers, later), actions)
+
+
+def _lacks(failure: Failure, later: Summary) -> Message:
+    present = {person_key(each.name) for each in later.appraisers}
+    if absent := [name for name in failure.waiting_for if person_key(name) not in present]:
+        return msg("it lacks {people}", people=absent)
+    if failure.waiting_for:
+        return msg("it has fewer trials by {people}", people=failure.waiting_for)
+    count, needed = len(later.appraisers), len(failure.study.appraisers)
+    return msg("it has {count} {count:appraiser|appraisers}, not {needed}", count=count, needed=needed)

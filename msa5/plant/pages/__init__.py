@@ -1,0 +1,1 @@
+"""What the monthly review and the PPAP cover say, as tables and charts."""
