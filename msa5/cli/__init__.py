@@ -19,7 +19,7 @@ _COMMANDS = {
     "analyze": ("study", "Print a study's results as text, CSV or JSON."),
     "layout": ("study", "Print where msa5 finds a study's tables, as a setting."),
     "kappa": ("tools", "Kappa and its relatives from a table of counts."),
-    "worksheet": ("tools", "Make a blind, randomised workbook to collect a study in."),
+    "worksheet": ("worksheet", "Make a blind, randomised workbook to collect a study in."),
     "review": ("folder", "The monthly review of a folder of studies."),
     "ppap": ("folder", "One PDF of a part's current studies."),
     "verify": ("tools", "Recompute a report from the data inside it."),

@@ -29,6 +29,7 @@ _VALUES = {
     "paper": "a4|letter",
     "logo": "FILE",
     "master": "FILE",
+    "key": "FILE",
     "purpose": "gauge|appraiser",
     "templates": "FOLDER",
     "date": "YYYY-MM-DD",

@@ -1,4 +1,4 @@
-"""The smaller commands: kappa, worksheet, verify and validate."""
+"""The smaller commands: kappa, verify and validate."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from typing import Any
 import click
 
 from msa5.cli.options import PATH, given, setting_options
-from msa5.files import read_bytes, write_whole
-from msa5.settings import HEADER_FIELDS, Settings
+from msa5.files import read_bytes
+from msa5.settings import Settings
 from msa5.settings.parsing import validated
-from msa5.text.errors import InputError, OutputError
-from msa5.text.messages import Language, msg
+from msa5.text.errors import InputError
+from msa5.text.messages import Language
 from msa5.verdict import Verdict
 
 
@@ -35,30 +35,6 @@ def kappa(rows: tuple[str, ...], style: str, **options: Any) -> None:
         show_sections([working(comparison)], Language(settings.language))
     else:
         click.echo(as_data(comparison_rows(comparison), style), nl=False)
-
-
-@click.command()
-@click.option(
-    "-o", "--output", type=PATH, required=True, metavar="FILE.xlsx", help="The workbook to make. It must not exist yet."
-)
-@click.option("--parts", default="50", show_default=True, help="How many, or their ids: P1,P2,…")
-@click.option("--appraisers", default="3", show_default=True, help="How many, or their names: Ana,Ben,…")
-@click.option("--trials", type=int, default=3, show_default=True)
-@click.option("--seed", type=int, help="Makes the random order repeatable.")
-@setting_options(["categories", "accept", "ordinal", "order", "limits", *HEADER_FIELDS, "language", "paper"])
-def worksheet(output: Path, parts: str, appraisers: str, trials: int, seed: int | None, **options: Any) -> None:
-    """Make a blind, randomised workbook to collect a study in. The categories default to OK and NOK."""
-    from msa5.document.output import check_format
-    from msa5.kinds.agreement import worksheet as sheets
-
-    check_format(output, [".xlsx"])
-    if output.exists():
-        raise OutputError(
-            msg("{file} exists and may hold ratings, so it is not overwritten. Choose another name.", file=output)
-        )
-    settings = validated(Settings, given(options))
-    write_whole(output, sheets.worksheet(sheets.Plan.from_text(parts, appraisers, trials, settings), settings, seed))
-    click.echo(output)
 
 
 @click.command()

@@ -17,6 +17,7 @@ from msa5.kinds.answers import answer
 from msa5.kinds.protocol import AnyStudy
 from msa5.kinds.provenance import Source
 from msa5.loader import Contents, layout_of
+from msa5.loader.blind import unblinded
 from msa5.loader.cells import read_cells
 from msa5.loader.cells.frame import read_frame
 from msa5.loader.cells.sheet import Sheet
@@ -127,7 +128,8 @@ class Reader:
         settings = self.sources.settings()
         with self._naming(name):
             self.sheets, how = read_cells(content, settings)
-            source = Source(tidy(name), hashlib.sha256(content).hexdigest(), how, inputs=inputs)
+            self.sheets, keyed = unblinded(self.sheets, name, self.sources)
+            source = Source(tidy(name), hashlib.sha256(content).hexdigest(), (*how, *keyed), inputs=inputs)
             return self._answered(source, only_one)
 
     def _answered(self, source: Source, only_one: bool) -> list[AnyStudy]:

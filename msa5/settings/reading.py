@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from msa5.settings.fields import Labels, Line
+from msa5.settings.fields import FilePath, Labels, Line
 from msa5.settings.layout import Layout, Ranges
 from msa5.settings.parsing import Strict
 from msa5.text.errors import InputError
@@ -29,6 +29,7 @@ class ReadingSettings(Strict):
     blank: Labels = ()
     encoding: Line = ""
     sheet: Labels = ()
+    key: FilePath = ""
     part_column: Line = ""
     appraiser_column: Line = ""
     trial_column: Line = ""
@@ -101,6 +102,7 @@ READING_FIELDS: Mapping[str, Message] = {
     "blank": msg("Marks that mean not rated"),
     "encoding": msg("Encoding of a text file"),
     "sheet": msg("Sheets to read"),
+    "key": msg("Key file of a blind worksheet"),
     "select": msg("Which of the file's studies"),
     "standard_is_vote": msg("The standard is the appraisers' majority"),
     "rating_headings": msg("What the rating columns' headings name"),
@@ -123,6 +125,7 @@ ABOUT_THE_FILE = (
     *COLUMN_FIELDS,
     *(
         "sheet",
+        "key",
         "encoding",
         "blank",
         "layout",

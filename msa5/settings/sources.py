@@ -22,6 +22,8 @@ from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 
 FOLDER_FILE = "msa5.toml"
+KEY_ENDINGS = (".key.xlsx", ".key.ods", ".key.xls")
+"""The key of the blind worksheet NAME.xlsx lies beside it, with one of these after NAME."""
 _ONE_STUDY_ONLY = (
     "accept",
     "limits",
@@ -31,6 +33,7 @@ _ONE_STUDY_ONLY = (
     "kind",
     "trials",
     "select",
+    "key",
     "ignore_ranges",
     "extra_ranges",
 )
@@ -47,6 +50,8 @@ class Sources:
     root: Path | None = None
     uploaded_rules: RuleSet | None = None
     uploaded_logo: bytes | None = None
+    uploaded_key: bytes | None = None
+    key_beside: Path | None = None
 
     @classmethod
     def around(cls, path: Path, options: Mapping[str, Any], root: Path | None = None) -> Sources:
@@ -59,7 +64,9 @@ class Sources:
         for file in reversed(shared):
             defaults |= _folder_settings(file, root)
         stated = _own_settings(own[0], root, is_outside=path.suffix.lower() == ".pdf") if own else {}
-        return cls({**stated, **options}, defaults, (*own, *shared), root)
+        keys = (path.parent / (path.stem + ending) for ending in KEY_ENDINGS)
+        key = next(filter(Path.is_file, keys), None)
+        return cls({**stated, **options}, defaults, (*own, *shared), root, key_beside=key)
 
     @classmethod
     def salvaged(cls, path: Path, root: Path | None) -> Sources:
@@ -102,6 +109,17 @@ class Sources:
         logo = self.settings().logo
         return _read(Path(logo), self.root, clean_picture) if logo else None
 
+    def key_file(self) -> Path | None:
+        named = self.settings().key
+        return Path(named).absolute() if named else self.key_beside
+
+    def key(self, parse: Callable[[bytes], Parsed]) -> Parsed | None:
+        """The key of a blind worksheet, if there is one."""
+        if self.uploaded_key:
+            return parse(self.uploaded_key)
+        file = self.key_file()
+        return _read(file, self.root, parse) if file else None
+
     def templates(self) -> Mapping[str, str]:
         """The user's templates, by name."""
         if not (folder := self.settings().templates):
@@ -116,6 +134,7 @@ class Sources:
         settings = self.settings()
         named = [name for name in (settings.rules, settings.logo) if name and name.lower() not in BUILT_IN]
         named += [settings.master] if settings.master else []
+        named += [str(key)] if (key := self.key_file()) else []
         return (*self.files, *(Path(name).absolute() for name in named), *self._template_files())
 
     def _template_files(self) -> list[Path]:
@@ -192,7 +211,7 @@ def _own_settings(path: Path, root: Path | None, is_outside: bool) -> dict[str, 
 def _checked(values: dict[str, Any], path: Path) -> dict[str, Any]:
     """The values of a settings file, with each path made to start from that file's folder."""
     settings = validated(Settings, values)
-    for key in ("rules", "logo", "templates", "master"):
+    for key in ("rules", "logo", "templates", "master", "key"):
         name = getattr(settings, key)
         if name and (key != "rules" or name.lower().endswith(".toml")):
             values[key] = str(path.parent / name)

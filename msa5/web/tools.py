@@ -8,8 +8,9 @@ import flask
 from flask.typing import ResponseReturnValue
 
 from msa5.archive import verify as verification
-from msa5.kinds.agreement import worksheet
 from msa5.kinds.agreement.analysis.two_raters import kappa_from_counts
+from msa5.kinds.agreement.planning.design import Design
+from msa5.kinds.agreement.planning.workbooks import workbooks
 from msa5.kinds.agreement.report.kappa_steps import working
 from msa5.settings import Settings
 from msa5.settings.model import LABELS
@@ -36,16 +37,14 @@ def make_worksheet() -> ResponseReturnValue:
     if "make" in form:
         try:
             settings = validated(Settings, {"language": language().code, **stated_settings(form)})
-            plan = worksheet.Plan.from_text(
+            plan = Design.of(
                 form.get("parts", ""),
                 form.get("appraisers", ""),
                 _whole_number(form.get("trials", ""), 0) or 0,
                 settings,
             )
-            return download(
-                worksheet.worksheet(plan, settings, _whole_number(form.get("seed", ""), None)),
-                f"{settings.gauge_id or 'worksheet'}.xlsx",
-            )
+            books = workbooks(plan, settings, _whole_number(form.get("seed", ""), None))
+            return download(books.zipped("worksheet"), f"{settings.gauge_id or 'worksheet'}.zip")
         except InputError as problem:
             error = problem.message
     return page(
