@@ -22,6 +22,7 @@ from msa5.loader.cells import read_cells
 from msa5.loader.cells.frame import read_frame
 from msa5.loader.cells.sheet import Sheet
 from msa5.loader.header_block import entries_on, header_block
+from msa5.loader.master import with_master
 from msa5.loader.questions import Proposal, Question
 from msa5.loader.studies import FoundStudy, cover_entries
 from msa5.loader.tables import Placed
@@ -171,6 +172,7 @@ class Reader:
 
     def _built(self, observed: Observed, source: Source) -> AnyStudy:
         sources = self.sources
+        observed = with_master(observed, sources.root)
         source = replace(
             source,
             reading=(*source.reading, *observed.notes),

@@ -123,7 +123,7 @@ class _Gauge:
 
     def add(self, study: Summary, gauge_id: str) -> None:
         self.gauge_id = gauge_id or self.gauge_id
-        if study.verdict and study.purpose == "appraiser":
+        if study.appraisers and study.purpose == "appraiser":
             self.tests.append(study)
         elif study.fails or (study.passes and study.date):
             self.studies.append(study)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msa5.kinds.agreement import analysis, digest, packing, report
+from msa5.kinds.agreement import analysis, certificate, digest, packing
 from msa5.kinds.agreement.analysis import rows
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.build import assemble
@@ -17,7 +17,7 @@ class _Agreement:
     build = staticmethod(assemble.build)
     analyse = staticmethod(analysis.analyse)
     figure_rows = staticmethod(rows.figure_rows)
-    document = staticmethod(report.document)
+    document = staticmethod(certificate.document)
     summarise = staticmethod(digest.summarise)
     pack = staticmethod(packing.pack)
     unpack = staticmethod(packing.unpack)
