@@ -21,6 +21,7 @@ from msa5.loader.blind import unblinded
 from msa5.loader.cells import read_cells
 from msa5.loader.cells.frame import read_frame
 from msa5.loader.cells.sheet import Sheet
+from msa5.loader.corrections import corrected
 from msa5.loader.header_block import entries_on, header_block
 from msa5.loader.master import with_master
 from msa5.loader.questions import Proposal, Question
@@ -103,6 +104,8 @@ class Reader:
 
     def read_frame(self, frame: pd.DataFrame) -> AnyStudy:
         sheet, digest = read_frame(frame)
+        if self.sources.settings().corrections:
+            raise InputError(msg("Corrections are for files. Correct the DataFrame itself."), "corrections")
         self.sheets = [sheet]
         return self._answered(Source("DataFrame", digest), only_one=True)[0]
 
@@ -129,8 +132,9 @@ class Reader:
         settings = self.sources.settings()
         with self._naming(name):
             self.sheets, how = read_cells(content, settings)
+            self.sheets, changes = corrected(self.sheets, settings.corrections)
             self.sheets, keyed = unblinded(self.sheets, name, self.sources)
-            source = Source(tidy(name), hashlib.sha256(content).hexdigest(), (*how, *keyed), inputs=inputs)
+            source = Source(tidy(name), hashlib.sha256(content).hexdigest(), (*how, *changes, *keyed), inputs=inputs)
             return self._answered(source, only_one)
 
     def _answered(self, source: Source, only_one: bool) -> list[AnyStudy]:

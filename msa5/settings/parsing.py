@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -21,6 +22,7 @@ class Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
+_QUOTED = 80  # Characters of a refused value that its message repeats
 Model = TypeVar("Model", bound=Strict)
 
 
@@ -54,8 +56,30 @@ def validated(model: type[Model], values: Mapping[str, object]) -> Model:
         raise InputError(msg("The key {key} is missing.", key=key))
     if isinstance(cause, InputError):
         raise InputError(cause.message, cause.setting or key)
-    problem = msg("{key} cannot be {value:q}: {cause}.", key=key, value=str(error["input"]), cause=error["msg"])
+    wanted = _wanted(error["type"], error.get("ctx", {}))
+    problem = msg("{key} cannot be {value:q}: {cause}.", key=key, value=str(error["input"])[:_QUOTED], cause=wanted)
     raise InputError(problem, key)
+
+
+def _wanted(kind: str, limits: Mapping[str, Any]) -> Message:
+    """What a value should be, by the kind of pydantic's error. Its own text is English and speaks of Python's types."""
+    limit = next(iter(limits.values()), "")
+    choices = ", ".join(re.findall(r"'(\w[\w ]*)'", str(limit)))
+    wishes = {
+        "greater_than_equal": msg("it must be at least {limit}", limit=limit),
+        "greater_than": msg("it must be above {limit}", limit=limit),
+        "less_than_equal": msg("it must be at most {limit}", limit=limit),
+        "less_than": msg("it must be below {limit}", limit=limit),
+        "string_too_long": msg("it may have {limit} characters at most", limit=limit),
+        "too_long": msg("it may have {limit} entries at most", limit=limits.get("max_length")),
+        "too_short": msg("it must not be empty"),
+        ("literal_error", "enum"): msg("it must be one of {choices}", choices=choices),
+        "int_": msg("it must be a whole number"),
+        ("float_", "finite_number"): msg("it must be a number"),
+        "bool_": msg("it must be true or false"),
+        "string_": msg("it must be one text"),
+    }
+    return next((wish for start, wish in wishes.items() if kind.startswith(start)), msg("it has another form"))
 
 
 def _unknown_key(key: str, known: Iterable[str]) -> Message:

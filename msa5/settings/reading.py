@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
+from msa5.settings.corrections import Corrections
 from msa5.settings.fields import FilePath, Labels, Line
 from msa5.settings.layout import Layout, Ranges
 from msa5.settings.parsing import Strict
@@ -44,6 +45,7 @@ class ReadingSettings(Strict):
     extra_ranges: Ranges = ()
     ignore_ranges: Ranges = ()
     layout: Layout | None = None
+    corrections: Corrections = ()
     select: Line = ""
     standard_is_vote: bool = False
 
@@ -129,6 +131,7 @@ ABOUT_THE_FILE = (
         "encoding",
         "blank",
         "layout",
+        "corrections",
         "select",
         "rating_headings",
         "transposed",

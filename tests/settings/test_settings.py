@@ -114,7 +114,7 @@ def test_settings_survive_their_own_file():
         accept=["a,b"], limits=(None, 2.5), date="2026-01-02", covers="G1; G2", notes='say "x"', confidence="90"
     )
     assert Settings(**tomllib.loads(settings.as_toml())) == settings
-    assert set(LABELS) == set(Settings.model_fields) - {"layout"}
+    assert set(LABELS) == set(Settings.model_fields) - {"layout", "corrections"}
 
 
 @pytest.mark.parametrize(
