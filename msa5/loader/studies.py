@@ -41,12 +41,14 @@ class FoundStudy:
 def split(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> list[FoundStudy]:
     pieces: list[tuple[Placed, list[Entry]]] = []
     last: dict[str, list[Entry]] = {}
+    at_the_top: dict[str, list[Entry]] = {}
     for table in tables:
         above = entries_above(table, tables)
         # A table goes on with the gauge and characteristic of the one before it, unless it names its own.
         own = {entry.key for entry in above}
         above += [entry for entry in last.get(table.sheet.name, []) if entry.key in SEPARATING and entry.key not in own]
         last[table.sheet.name] = above
+        at_the_top.setdefault(table.sheet.name, above)
         pieces += [(piece, [*_column_entries(piece), *above]) for piece in _divided(table)]
     values = [{e.key: e.value for e in reversed(entries) if e.key in SEPARATING} for _, entries in pieces]
     rated = [each for each, (table, _) in zip(values, pieces, strict=True) if table.columns(Role.RATING, Role.ACCEPTED)]
@@ -61,6 +63,7 @@ def split(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> list[FoundStudy]
             study = studies.setdefault(tuple(map(name_key, names)), FoundStudy(names))
             study.tables.append(table)
             study.entries += entries
+    on_cover = cover_entries(sheets)
     for key, study in studies.items():
         for (table, entries), own_values in zip(pieces, values, strict=True):
             fits = all(
@@ -69,19 +72,13 @@ def split(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> list[FoundStudy]
             if fits and not table.columns(Role.RATING, Role.ACCEPTED):
                 study.tables.append(table)
                 study.entries += entries
-        study.entries += _shared_entries(study, sheets, tables, varying)
+        # What stands on a cover sheet, or above the first study's own name, holds for every study.
+        top = at_the_top[study.tables[0].sheet.name]
+        first_name = min((entry.row for entry in top if entry.key in varying), default=np.inf)
+        study.entries += [entry for entry in top if entry.row < first_name]
+        study.entries += [entry for entry in on_cover if entry.key not in varying]
+        study.entries += () if varying else entries_elsewhere(study.tables[-1], tables)
     return list(studies.values())
-
-
-def _shared_entries(
-    study: FoundStudy, sheets: Sequence[Sheet], tables: Sequence[Placed], varying: list[str]
-) -> Iterator[Entry]:
-    """What stands on a cover sheet, or above the first study's own name, holds for every study."""
-    top = entries_above(next(table for table in tables if table.sheet.name == study.tables[0].sheet.name), tables)
-    first_name = min((entry.row for entry in top if entry.key in varying), default=np.inf)
-    yield from (entry for entry in top if entry.row < first_name)
-    yield from (entry for entry in cover_entries(sheets) if entry.key not in varying)
-    yield from () if varying else entries_elsewhere(study.tables[-1], tables)
 
 
 def cover_entries(sheets: Sequence[Sheet]) -> list[Entry]:

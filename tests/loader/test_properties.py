@@ -104,8 +104,9 @@ def test_ratings_added_anywhere_are_read_or_asked_about():
             reader.read_bytes(as_workbook(sheets), "study")
         except msa5.InputError:
             continue
-        found = extract(reader.tables)
-        places = [each.place(index) for each in found.values() for index in range(len(each))]
+        places = [
+            table.sheet.place(row, column) for table in reader.tables for row in table.rows for column in table.lines
+        ]
         if not added <= {(place.sheet, place.row, place.column) for place in places}:
             unnoticed.append(seed)
     assert unnoticed == []

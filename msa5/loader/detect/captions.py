@@ -52,7 +52,8 @@ def captioned(table: Placed, start: int, sheet_caption: Caption, shares_sheet: b
     if not table.columns(Role.RATING):
         return [table]
     top = min(table.lines) if table.sheet.turned else int(table.headings[0])
-    between = [] if table.sheet.turned else np.setdiff1d(np.arange(table.rows[0], table.rows[-1]), table.rows).tolist()
+    after_gap = [] if table.sheet.turned else np.flatnonzero(np.diff(table.rows) > 1)[:_MOST_SECTIONS].tolist()
+    between = [row for gap in after_gap for row in range(table.rows[gap] + 1, table.rows[gap + 1])[-_ROWS_ABOVE:]]
     below_header = [] if table.sheet.turned else list(range(table.headings[-1] + 1, table.rows[0]))
     part = table.column(Role.PART)
     ids = table.sheet.codes[table.rows, part] if part is not None else np.empty(0, np.int32)
@@ -61,7 +62,7 @@ def captioned(table: Placed, start: int, sheet_caption: Caption, shares_sheet: b
     current = sheet_caption
     for row in [*range(max(top - _ROWS_ABOVE, start), top), *below_header]:
         current = current.then(reader.caption(row, adjoins=row >= top - 1) or Caption())
-    sections = {row: found for row in between[:_MOST_SECTIONS] if (found := reader.caption(row, adjoins=True))}
+    sections = {row: found for row in between if (found := reader.caption(row, adjoins=True))}
     pieces = []
     for first, end in pairwise([-1, *sections, len(table.sheet.codes)]):
         current = current.then(sections.get(first, Caption()))

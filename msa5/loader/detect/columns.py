@@ -8,6 +8,7 @@ from msa5.loader.content import MAX_GRADES, Shape, is_grade, is_no_label, is_num
 from msa5.loader.detect.bands import numbers_a_part
 from msa5.loader.detect.block import SETTING_OF, Block, named_columns
 from msa5.loader.detect.ratings import attributed, rating_columns, tick_lines
+from msa5.loader.detect.rows import data_rows
 from msa5.loader.detect.sample import Sample
 from msa5.loader.headings import RATINGS, TRIALS, read_heading
 from msa5.loader.questions import Proposal
@@ -71,7 +72,7 @@ class _Roles:
         rated = [column for column, line in lines.items() if line.role is Role.RATING]
         facts = [column for role, column in single.items() if role in FACTS]
         keys = [single[role] for role in (Role.APPRAISER, Role.TRIAL) if role in single]
-        rows = sample.body.data_rows(rated or facts, single.get(Role.STANDARD) if rated else None, keys)
+        rows = data_rows(sample.body, rated or facts, single.get(Role.STANDARD) if rated else None, keys)
         lines |= {column: Line(at="", role=Role.IGNORED) for column in self.listed[Role.IGNORED]}
         lines |= {column: Line(at="", role=role) for role, column in single.items()} | self._fields()
         lines |= {column: Line(at="", role=Role.STANDARD) for column in self.copies}

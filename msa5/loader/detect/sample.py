@@ -26,7 +26,7 @@ class Sample:
         self.block, self.part, self.body = block, part, Body(block, part)
         body, self._codes, self._pool = self.body, block.sheet.codes, block.sheet.pool
         ids = np.arange(len(body.rows), dtype=np.int32) if part is None else filled_down(body.ids)
-        used = body.plain & (np.count_nonzero(body.cells, axis=1) > 1)
+        used = body.plain & (body.filled > 1)
         if np.count_nonzero(used & body.first) >= _ENOUGH_ROWS:  # A short run further down may be a cross-tab.
             used &= np.bincount(body.run, used)[body.run] >= _ENOUGH_ROWS
         parts = distinct(ids[used])

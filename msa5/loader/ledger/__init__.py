@@ -44,7 +44,7 @@ def audit(
             clear_summaries(leftover, own, workings)
         if (lines := leftover.in_lines()).any():
             raise _question(sheet, lines, own, tables, settings)
-        strays += [sheet.place(*cell) for cell in np.argwhere(leftover.marks & leftover.plain)]
+        strays += [sheet.place(*cell) for cell in np.argwhere(leftover.marks)]
     if not strays:
         return []
     # Documents go to customers, and the names of a workbook's other sheets are none of their business.

@@ -12,7 +12,7 @@ import numpy as np
 from msa5.loader.content import rating_key
 from msa5.loader.extract import row_keys
 from msa5.loader.headings import APPRAISERS, PARTS, RATINGS, TRIALS, read_as_name, read_heading, unknown_words
-from msa5.loader.ledger.marks import Leftover
+from msa5.loader.ledger.marks import ENOUGH_MARKS, Leftover
 from msa5.loader.tables import Placed
 from msa5.loader.vocabulary import Sense, field_name, word_keys, words
 from msa5.observations import Observations
@@ -135,7 +135,7 @@ def clear_helpers(leftover: Leftover, tables: Sequence[Placed], workings: Workin
     for view in (leftover, leftover.transposed()):
         for ids, rows in _lists_of_parts(view, workings):
             parts = view.sheet.pool.names(view.sheet.codes[rows, ids])
-            view.marks[rows, ids] = False
+            view.marks[rows, ids] &= np.count_nonzero(view.free[rows], axis=1) == 1
             _clear_beside(view, rows, [_grouped(workings.parts, parts)], workings)
 
 
@@ -146,6 +146,8 @@ def _clear_beside(view: Leftover, rows: Index, groupings: Sequence[Grouping], wo
         # Beside bare names, one word above nothing but the study's labels may be one more name.
         in_own_labels = all(map(view.labels.holds, texts))
         codes, plain = view.sheet.codes[rows, column], (view.marks & view.plain)[rows, column]
+        if heading and not words().remarks.isdisjoint(word_keys(heading[0])):  # Remarks are never the study's digits.
+            plain |= view.marks[rows, column] & (view.sheet.pool.ask(view.labels.holds, codes) == 1)
         is_bookkeeping = _is_bookkeeping(heading) and not (in_own_labels and workings.has_bare_names)
         if (is_bookkeeping and _repeat_the_standard(codes, plain, groupings[0], workings)) or _is_helper(
             codes, heading, in_own_labels, groupings, workings
@@ -173,7 +175,11 @@ def _heading(view: Leftover, first_row: int, column: int) -> list[str]:
 
 def _is_bookkeeping(heading: list[str]) -> bool:
     """Whether the heading explains faint marks, as "Shift", "Cavity" and "Remarks" do."""
-    return bool(heading) and (read_heading(heading[0]).sense in _BOOKKEEPING or bool(field_name(heading[0])))
+    return (
+        bool(heading)
+        and ":" not in heading[0]
+        and (read_heading(heading[0]).sense in _BOOKKEEPING or bool(field_name(heading[0])))
+    )
 
 
 def _repeat_the_standard(codes: Codes, plain: Flags, grouping: Grouping, workings: Workings) -> bool:
@@ -182,9 +188,8 @@ def _repeat_the_standard(codes: Codes, plain: Flags, grouping: Grouping, working
     standards = np.zeros(groups.max(initial=0) + 1, np.int32)
     standards[groups] = workings.standards
     known = plain & (of_row >= 0)
-    return known.any() == plain.any() and bool(
-        (workings.pool.keys(rating_key, codes[known]) == standards[of_row[known]]).all()
-    )
+    is_habit = known.sum() >= ENOUGH_MARKS or not plain.any()
+    return is_habit and bool((workings.pool.keys(rating_key, codes[known]) == standards[of_row[known]]).all())
 
 
 def _grouped(of_ratings: Codes, of_rows: Codes) -> Grouping:

@@ -132,7 +132,7 @@ def _among_their_like(sheet: Sheet, faint: Flags, plain: Flags, numbers: Flags) 
     marked, is_figure = (faint | plain)[cells], numbers[cells]
     starts = np.diff(columns, prepend=-1) != 0
     run = np.cumsum(starts | ~marked)
-    stretch = np.cumsum(starts | ~(marked | is_figure))
+    stretch = np.cumsum(starts | ~(marked | is_figure) | (np.diff(sheet.rows[rows], prepend=0) > 1))
     in_run = np.bincount(run, marked)[run] >= ENOUGH_MARKS
     outnumber = np.bincount(stretch, marked)[stretch] > np.bincount(stretch, is_figure)[stretch]
     found[cells] = faint[cells] & in_run & outnumber

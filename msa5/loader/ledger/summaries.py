@@ -17,10 +17,11 @@ from msa5.loader.ledger.marks import ENOUGH_MARKS, Leftover
 from msa5.loader.tables import Placed
 from msa5.loader.vocabulary import field_name, word_keys
 from msa5.settings.layout import Role
-from msa5.text.pool import distinct
+from msa5.text.pool import Flags, distinct
 from msa5.text.values import parse_number
 
 _MOST_MARKS = 20_000  # No form has so many in its summaries.
+_WIDEST_CELL = 6  # Columns that a merged cell may span
 _ROUNDING = 0.006  # A share may be rounded to two digits.
 
 
@@ -44,13 +45,25 @@ def clear_summaries(leftover: Leftover, tables: Sequence[Placed], workings: Work
     across, down = ({(run.row, column): run for run in _runs(view) for column in run.columns} for view in views)
     for view in views:
         _clear_cross_tabs(view)
-    for row, column in np.argwhere(leftover.marks).tolist():
+    before = leftover.marks.copy()
+    for row, column in np.argwhere(before).tolist():
         runs = across[row, column], down[column, row]
         if _is_in_list(views, runs, bool(tables)) or any(
             _is_score(view, run, other, longest, tables, workings)
             for view, run, other in zip(views, runs, runs[::-1], strict=True)
         ):
             leftover.marks[row, column] = False
+    left = leftover.marks.copy()
+    _restore_broken_lines(leftover, before, left)
+    _restore_broken_lines(views[1], before.T, left.T)
+
+
+def _restore_broken_lines(view: Leftover, before: Flags, left: Flags) -> None:
+    """A line of marks is explained whole or not at all. One that passes a caption by chance stays in sight."""
+    rows, columns = np.nonzero(before)
+    line = np.cumsum((np.diff(rows, prepend=-1) != 0) | (np.diff(view.sheet.columns[columns], prepend=-1) != 1))
+    is_broken = (np.bincount(line) >= ENOUGH_MARKS) & (np.bincount(line, left[rows, columns]) > 0)
+    view.marks[rows, columns] |= is_broken[line]
 
 
 def _runs(view: Leftover) -> Iterator[_Run]:
@@ -90,13 +103,30 @@ def _is_score(
     if len(marks) > longest:
         return False
     if not view.sheet.turned:
-        return _is_caption(run.lead) or _is_named_score(view, run, workings)
-    # A column "Result" is a summary only beside scores, or if a name leads each of its rows.
+        return _is_led_by_caption(view, run, crossing.row) or _is_named_score(view, run, workings)
+    # A column "Result" is a summary only beside scores, and if a name leads each of its rows.
     beside = view.sheet.pool.texts(view.sheet.codes[:, run.lead_column][view.free[:, run.lead_column]][:_MOST_MARKS])
-    is_named = bool(crossing.lead) and (
-        shape(crossing.lead) >= Shape.WORDS or _names_appraiser(crossing.lead, workings)
+    is_named = shape(crossing.lead) >= Shape.WORDS or _names_appraiser(crossing.lead, workings)
+    return bool(run.lead) and any(map(names_score, beside)) and is_named
+
+
+def _is_led_by_caption(view: Leftover, run: _Run, column: int) -> bool:
+    """A field has one value. A score has several, but then its caption starts the row."""
+    positions = view.sheet.columns[[run.lead_column, *run.columns[: run.columns.index(column) + 1]]]
+    if not _is_caption(run.lead) or np.diff(positions).max() > _WIDEST_CELL:
+        return False
+    if field_name(run.lead) and not names_score(run.lead):
+        return column == run.columns[0]
+    return _starts_block(view, run) or len(_marks(view, run)) < ENOUGH_MARKS or not view.plain[run.row, column]
+
+
+def _starts_block(view: Leftover, run: _Run) -> bool:
+    before = run.lead_column - 1
+    return (
+        before < 0
+        or not view.sheet.codes[run.row, before]
+        or view.sheet.columns[before] + 1 < view.sheet.columns[before + 1]
     )
-    return bool(run.lead) and any(map(names_score, beside)) and (is_named or not view.plain[run.row, marks].any())
 
 
 def _names_appraiser(text: str, workings: Workings) -> bool:
@@ -105,10 +135,15 @@ def _names_appraiser(text: str, workings: Workings) -> bool:
 
 def _is_named_score(view: Leftover, run: _Run, workings: Workings) -> bool:
     """ "Ana, 1, 0, 0" or "Ana: passed": a name, and no part's id before or after it."""
-    is_first = run.lead_column == 0 or not view.sheet.codes[run.row, run.lead_column - 1]
     plain = int(view.plain[run.row, run.columns].sum())
     has_id = plain and not view.plain[run.row, run.columns[0]] and view.sheet.text(run.row, run.columns[0]).isdigit()
-    return is_first and plain <= 1 and not has_id and len(run.columns) <= 2 and _names_appraiser(run.lead, workings)
+    return (
+        _starts_block(view, run)
+        and plain <= 1
+        and not has_id
+        and len(run.columns) <= 2
+        and _names_appraiser(run.lead, workings)
+    )
 
 
 def _are_totals(view: Leftover, run: _Run, table: Placed, workings: Workings) -> bool:
