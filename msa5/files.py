@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
@@ -14,6 +15,8 @@ from msa5.text.messages import msg
 
 MAX_BYTES = 100 * 2**20
 _LONGEST_NAME_PART = 60  # Characters. Windows limits a whole path to 260.
+# A share or a copied drive shows these folders without their hidden attribute.
+_SYSTEM_FOLDERS = ("$recycle.bin", "recycler", "system volume information", "__macosx", "#recycle", "@recycle")
 _SIGNATURE = re.compile(rb"/ByteRange\s*\[\s*0\s+\d+\s+\d+\s+\d+")
 
 
@@ -35,6 +38,23 @@ def with_name_parts(path: Path, texts: Iterable[str]) -> list[Path]:
             stem = f"{wish}-{number}"
         paths[stem.casefold()] = path.with_name(stem + path.suffix)
     return list(paths.values())
+
+
+def printable(name: str) -> str:
+    """A file's name as text. Python holds the bytes of a name that is not UTF-8 as surrogates, which are no text."""
+    return re.sub("[\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", name)
+
+
+def is_hidden(path: Path) -> bool:
+    """Whether the user does not see it in Explorer or Finder, or it is Excel's lock file or a system's own folder."""
+    if path.name.startswith((".", "~$")) or path.name.casefold() in _SYSTEM_FOLDERS:
+        return True
+    try:
+        status = path.lstat()
+    except OSError:
+        return False
+    on_windows, on_macos = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    return bool(on_windows & stat.FILE_ATTRIBUTE_HIDDEN or on_macos & stat.UF_HIDDEN)
 
 
 def check_size(size: int) -> None:

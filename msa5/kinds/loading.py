@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msa5.document.model import Branding
-from msa5.files import read_bytes
+from msa5.files import printable, read_bytes
 from msa5.kinds import kind_for
 from msa5.kinds.answers import answer
 from msa5.kinds.protocol import AnyStudy
 from msa5.kinds.provenance import Source
+from msa5.kinds.reproduction import reproduction_notes
 from msa5.loader import Contents, layout_of
 from msa5.loader.blind import unblinded
 from msa5.loader.cells import read_cells
 from msa5.loader.cells.frame import read_frame
+from msa5.loader.cells.minitab_results import Printed
 from msa5.loader.cells.sheet import Sheet
 from msa5.loader.corrections import corrected
 from msa5.loader.header_block import entries_on, header_block
 from msa5.loader.master import with_master
+from msa5.loader.minitab.commands import printed_for
 from msa5.loader.questions import Proposal, Question
 from msa5.loader.studies import FoundStudy, cover_entries
 from msa5.loader.tables import Placed
@@ -40,7 +43,7 @@ if TYPE_CHECKING:
 
 
 def load_study(source: str | os.PathLike[str] | pd.DataFrame, /, **settings: Any) -> Any:
-    """Read a study from a workbook, a text file or a DataFrame.
+    """Read a study from a workbook, a text file, a Minitab file or a DataFrame.
 
     Parameters
     ----------
@@ -129,9 +132,9 @@ class Reader:
             return read_bytes(path)
 
     def _read_bytes(self, content: bytes, name: str, inputs: tuple[Path, ...], only_one: bool) -> list[AnyStudy]:
-        settings = self.sources.settings()
+        settings, name = self.sources.settings(), printable(name)
         with self._naming(name):
-            self.sheets, how = read_cells(content, settings)
+            self.sheets, how = read_cells(content, settings, name)
             self.sheets, changes = corrected(self.sheets, settings.corrections)
             self.sheets, keyed = unblinded(self.sheets, name, self.sources)
             source = Source(tidy(name), hashlib.sha256(content).hexdigest(), (*how, *changes, *keyed), inputs=inputs)
@@ -164,7 +167,11 @@ class Reader:
             names = [study.name for study in chosen or contents.studies]
             problem = msg("The file holds the studies {names:q}. Choose one with the setting select.", names=names)
             raise Question(problem, proposals=[{"select": name} for name in names])
-        studies = [self._built(observed, source) for observed in contents.observe(chosen or contents.studies)]
+        found = chosen or contents.studies
+        studies = [
+            self._built(observed, source, printed_for(each.tables))
+            for each, observed in zip(found, contents.observe(found), strict=True)
+        ]
         if wish and not chosen and not _goes_by(studies[0].settings, wish):
             raise InputError(msg("The file holds one study, and it is not {name:q}.", name=wish), "select")
         return studies
@@ -174,7 +181,7 @@ class Reader:
         exact = [study for study in studies if study.name == wish]
         return exact or [study for study in studies if not wish or study.answers_to(wish)]
 
-    def _built(self, observed: Observed, source: Source) -> AnyStudy:
+    def _built(self, observed: Observed, source: Source, printed: Sequence[Printed]) -> AnyStudy:
         sources = self.sources
         observed = with_master(observed, sources.root)
         source = replace(
@@ -185,9 +192,11 @@ class Reader:
             ignored_sheets=tuple(observed.ignored_sheets),
             inputs=(*source.inputs, *sources.inputs()),
         )
-        study: AnyStudy = kind_for(observed).build(
-            observed, sources.rules(), source, Branding(sources.logo(), sources.templates())
-        )
+        kind, rules, branding = kind_for(observed), sources.rules(), Branding(sources.logo(), sources.templates())
+        study: AnyStudy = kind.build(observed, rules, source, branding)
+        if printed:
+            notes = reproduction_notes(printed, kind.figure_rows(kind.analyse(study)), study.settings.confidence)
+            study = kind.build(observed, rules, replace(source, reading=(*source.reading, *notes)), branding)
         return study
 
     @contextmanager

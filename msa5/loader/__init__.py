@@ -19,6 +19,7 @@ from msa5.loader.cells.sheet import Sheet
 from msa5.loader.extract import extract
 from msa5.loader.header_block import HeaderBlock, header_block, remarks_around
 from msa5.loader.ledger import audit, count_marks
+from msa5.loader.minitab import project_layout
 from msa5.loader.short_forms import with_short_forms
 from msa5.loader.studies import FoundStudy, split
 from msa5.loader.tables import Placed, place
@@ -44,7 +45,8 @@ def layout_of(sheets: Sequence[Sheet], sources: Sources) -> tuple[Layout, bool]:
             raise InputError(msg("A layout in msa5.toml needs headings, to tell which files it is for."), "layout")
         with suppress(InputError):
             return with_short_forms(layout, sheets, settings), False
-    return with_short_forms(detect.propose(sheets, settings), sheets, settings), True
+    proposed = project_layout(sheets, settings) or detect.propose(sheets, settings)
+    return with_short_forms(proposed, sheets, settings), True
 
 
 def _without(sheets: Sequence[Sheet], ranges: Sequence[str]) -> list[Sheet]:

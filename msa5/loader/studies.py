@@ -10,6 +10,7 @@ import numpy as np
 from msa5.loader.cells.sheet import Sheet
 from msa5.loader.extract import filled_down, rated_rows
 from msa5.loader.header_block import SEPARATING, Entry, Rank, entries_above, entries_elsewhere, entries_on
+from msa5.loader.minitab.commands import command_entries, study_names
 from msa5.loader.tables import Placed
 from msa5.loader.vocabulary import word_key, words
 from msa5.settings.layout import Role
@@ -40,6 +41,7 @@ class FoundStudy:
 
 def split(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> list[FoundStudy]:
     pieces: list[tuple[Placed, list[Entry]]] = []
+    in_project: dict[Placed, tuple[str, ...]] = {}
     last: dict[str, list[Entry]] = {}
     at_the_top: dict[str, list[Entry]] = {}
     for table in tables:
@@ -49,7 +51,9 @@ def split(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> list[FoundStudy]
         above += [entry for entry in last.get(table.sheet.name, []) if entry.key in SEPARATING and entry.key not in own]
         last[table.sheet.name] = above
         at_the_top.setdefault(table.sheet.name, above)
-        pieces += [(piece, [*_column_entries(piece), *above]) for piece in _divided(table)]
+        divided = _divided(table)
+        pieces += [(piece, [*command_entries(table), *_column_entries(piece), *above]) for piece in divided]
+        in_project |= dict.fromkeys(divided, study_names(table, tables))
     values = [{e.key: e.value for e in reversed(entries) if e.key in SEPARATING} for _, entries in pieces]
     rated = [each for each, (table, _) in zip(values, pieces, strict=True) if table.columns(Role.RATING, Role.ACCEPTED)]
     varying = [key for key in SEPARATING if len({name_key(each[key]) for each in rated if key in each}) > 1]
@@ -60,6 +64,7 @@ def split(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> list[FoundStudy]
     for (table, entries), own_values in zip(pieces, values, strict=True):
         if table.columns(Role.RATING, Role.ACCEPTED):
             names = tuple(own_values.get(key, table.sheet.name or "–") for key in varying)
+            names += tuple(name for name in in_project[table] if name not in names)
             study = studies.setdefault(tuple(map(name_key, names)), FoundStudy(names))
             study.tables.append(table)
             study.entries += entries
@@ -67,8 +72,9 @@ def split(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> list[FoundStudy]
     for key, study in studies.items():
         for (table, entries), own_values in zip(pieces, values, strict=True):
             fits = all(
-                name_key(own_values.get(name, wanted)) == wanted for name, wanted in zip(varying, key, strict=True)
+                name_key(own_values.get(name, wanted)) == wanted for name, wanted in zip(varying, key, strict=False)
             )
+            fits &= not in_project[study.tables[0]] or table.sheet.name == study.tables[0].sheet.name
             if fits and not table.columns(Role.RATING, Role.ACCEPTED):
                 study.tables.append(table)
                 study.entries += entries
