@@ -6,7 +6,7 @@ The names below load on first use, so that the command starts at once.
 from __future__ import annotations
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from msa5.text.errors import CrossCheckError, InputError, Msa5Error, OutputError
 from msa5.version import __version__
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from msa5.kinds.agreement.analysis.result import Result
     from msa5.kinds.agreement.analysis.two_raters import cohen_kappa
     from msa5.kinds.agreement.study import Study
+    from msa5.kinds.analytic.result import AnalyticResult
+    from msa5.kinds.analytic.study import AnalyticStudy
     from msa5.kinds.loading import load_study
     from msa5.loader.questions import Question
     from msa5.plant.monthly import Review, review
@@ -25,10 +27,16 @@ if TYPE_CHECKING:
     from msa5.verdict import Verdict
 
     # For type checkers: each kind of study gives its own kind of result.
+    @overload
     def analyze(study: Study) -> Result: ...
+    @overload
+    def analyze(study: AnalyticStudy) -> AnalyticResult: ...
+    def analyze(study: Any) -> Any: ...
 
 
 _HOMES = {
+    "AnalyticResult": "kinds.analytic.result",
+    "AnalyticStudy": "kinds.analytic.study",
     "Comparison": "kinds.agreement.analysis.comparisons",
     "Question": "loader.questions",
     "Package": "plant.ppap",
@@ -45,6 +53,7 @@ _HOMES = {
     "write_report": "archive.report",
 }
 __all__ = [
+    "AnalyticResult", "AnalyticStudy",
     "Comparison", "CrossCheckError", "InputError", "Msa5Error", "OutputError", "Package", "Question", "Result",
     "Review", "Study", "Undefined", "Verdict", "__version__", "analyze", "cohen_kappa", "load_study", "ppap", "review",
     "write_report",

@@ -27,6 +27,7 @@ class Origin:
     at: int
     is_row: bool
     table: int
+    heading: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,10 @@ REASONS = {
     Undefined.NO_BAD_PARTS: msg("no bad part was rated"),
     Undefined.GOOD_LABEL_UNKNOWN: msg("nothing says which label means a good part"),
     Undefined.NO_TRANSITION: msg("the limit does not lie between a part always accepted and one always rejected"),
-    Undefined.NO_TOLERANCE: msg("a one-sided limit has no tolerance, and process_sigma is not set"),
+    Undefined.NO_TOLERANCE: msg("there is neither a tolerance nor a standard deviation of the process"),
+    Undefined.NO_LIMIT: msg("this limit is not stated"),
+    Undefined.NO_SLOPE: msg("the acceptances do not turn with the reference value as they should"),
+    Undefined.FEW_MIXED_PARTS: msg("too few parts were accepted in some trials and rejected in others"),
 }
 # Text that a spreadsheet would run, or that has apostrophes in front of such text.
 _FORMULA = re.compile(r"'+[=+\-@]|[=@\t\r]|[+-](?!$|\d*[.,]?\d+(?:[eE][+-]?\d+)?$)")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -49,12 +50,20 @@ VERDICTS = {
 
 @dataclass(frozen=True)
 class Finding:
-    """Something the reader should know, and what to do about it. `code` names its kind."""
+    """Something the reader should know, and what to do about it. `code` names its kind.
+
+    The message and the action are fit for a customer's eyes. A `hint` names a setting, and stays off the report.
+    """
 
     code: str
     message: Text
     action: Message
+    hint: Message | None = None
 
     @property
     def sentence(self) -> Message:
         return msg("{problem} {action}", problem=self.message, action=self.action)
+
+
+def hints_of(findings: Iterable[Finding]) -> tuple[Message, ...]:
+    return tuple(dict.fromkeys(finding.hint for finding in findings if finding.hint))

@@ -34,7 +34,11 @@ def inspect(rng, severity, noise, lenience=0.0, labels=("OK", "NOK")):
 
 def plug_gauge():
     rng, low, high = random.Random(5), 10.000, 10.015
-    sizes = [round(rng.choice([low - 0.0035 * s, high + 0.0035 * s]), 4) for s in severities(rng)]
+    # Each limit has four parts close by on either side. The others are clearly good or clearly bad.
+    offsets = [sign * rng.uniform(near, near + 0.0003) for near in (0.0002, 0.0005, 0.0008, 0.0011) for sign in (1, -1)]
+    offsets += [rng.uniform(0.002, 0.006) for _ in range(5)] + [-rng.uniform(0.0016, 0.0075) for _ in range(12)]
+    sizes = [round(limit + outward * offset, 4) for limit, outward in ((low, -1), (high, 1)) for offset in offsets]
+    rng.shuffle(sizes)
     with xlsxwriter.Workbook(FOLDER / "plug_gauge.xlsx") as book:
         book.set_properties({"created": dt.datetime(2026, 11, 3)})
         sheet, bold = book.add_worksheet("Study"), book.add_format({"bold": True, "align": "center", "border": 1})
@@ -51,15 +55,17 @@ def plug_gauge():
             # A plug that is a little tight rejects a good bore now and then, and passes no bad one.
             ratings = [
                 "OK" if low + slack <= size <= high - slack else "NOK"
-                for slack in (abs(rng.gauss(0, 0.0004)) for _ in range(9))
+                for slack in (abs(rng.gauss(0, 0.0003)) for _ in range(9))
             ]
             sheet.write_row(6 + part, 0, [part, *ratings, "OK" if low <= size <= high else "NOK", size])
     settings = {
         **SIMULATED,
         "part_name": "Valve body",
         "characteristic": "Bore 10H7",
-        "specification": "10.000 to 10.015 mm",
         "limits": [low, high],
+        "unit": "mm",
+        "reference_source": "Air gauge",
+        "reference_uncertainty": "0.0002 mm",
     }
     (FOLDER / "plug_gauge.toml").write_text(tomli_w.dumps(settings), encoding="utf-8")
 
@@ -167,121 +173,32 @@ def sichtpruefung():
 
 
 # Area, id, name, characteristic, part, inspectors, and each study's date with the noise of its weakest inspector.
-PLANT = [
-    (
-        "machining",
-        "G-017",
-        "Plug gauge 10H7",
-        "Bore 10H7",
-        "4711-02",
-        (1, 2, 3),
-        {"2025-01-14": 0.02, "2025-11-05": 0.01, "2026-11-03": 0.01},
-    ),
-    (
-        "machining",
-        "G-021",
-        "Thread gauge M8",
-        "Thread M8-6H",
-        "4711-02",
-        (1, 2, 4),
-        {"2025-02-11": 0.01, "2026-01-20": 0.02},
-    ),
-    (
-        "machining",
-        "G-033",
-        "Snap gauge 24h6",
-        "Shaft 24h6",
-        "6102-00",
-        (2, 3, 4),
-        {"2025-03-04": 0.02, "2025-10-21": 0.01},
-    ),
-    (
-        "machining",
-        "G-040",
-        "Depth gauge",
-        "Groove depth",
-        "6102-00",
-        (1, 3, 4),
-        {"2025-06-17": 0.3, "2025-07-15": 0.1, "2026-07-07": 0.01},
-    ),
-    ("assembly", "T-102", "Leak tester", "Leak rate", "4711-02", (5, 6, 7), {"2025-04-08": 0.01, "2026-04-14": 0.01}),
-    (
-        "assembly",
-        "F-115",
-        "Checking fixture",
-        "Clip position",
-        "5820-01",
-        (5, 6, 7),
-        {"2025-01-28": 0.01, "2025-12-09": 0.02, "2026-12-08": 0.12},
-    ),
-    (
-        "assembly",
-        "F-120",
-        "Torque mark check",
-        "Screw seated",
-        "5820-01",
-        (5, 6, 7),
-        {"2025-09-02": 0.02, "2026-08-25": 0.01},
-    ),
-    (
-        "final",
-        "V-204",
-        "Visual check",
-        "Porosity",
-        "4711-02",
-        (8, 9, 10),
-        {"2025-05-13": 0.02, "2026-05-12": 0.1, "2026-12-15": 0.45},
-    ),
-    (
-        "final",
-        "V-310",
-        "Visual check",
-        "Scratches",
-        "5820-01",
-        (8, 9, 10),
-        {"2025-10-07": 0.1, "2026-10-08": 0.4, "2026-12-02": 0.01},
-    ),
-    ("final", "V-412", "Light booth", "Paint finish", "5820-01", (8, 9, 10), {"2025-09-23": 0.02, "2026-09-22": 0.11}),
-]
-
-
-def plant():
-    rng = random.Random(1)
-    for area, gauge, name, characteristic, part_number, inspectors, studies in PLANT:
-        for date, weakest in studies.items():
-            noises = [0.01, 0.02, weakest]
-            head = [
-                "Part",
-                *(f"Inspector {number} - {trial}" for number in inspectors for trial in (1, 2, 3)),
-                "Standard",
-            ]
-            rows = [
-                [
-                    part,
-                    *(inspect(rng, severity, noise, -min(2 * noise, 0.16)) for noise in noises for _ in range(3)),
-                    "NOK" if severity > 0 else "OK",
-                ]
-                for part, severity in enumerate(severities(rng, 40), 1)
-            ]
-            fields = [
-                ["Gauge ID:", gauge],
-                ["Gauge name:", name],
-                ["Characteristic:", characteristic],
-                ["Part number:", part_number],
-                ["Date:", date],
-            ]
-            fields += [["Covers:", "G-018"]] if gauge == "G-017" else []
-            save(f"plant/{area}/{gauge}_{date}.csv", [*fields, [], head, *rows])
-    gauges = [row[1:5] for row in PLANT] + [
-        ("G-018", "Plug gauge 10H7, spare", "Bore 10H7", "4711-02"),
-        ("G-052", "Ring gauge 32f7", "Spigot 32f7", "6102-00"),
+def leak_tester():
+    """Eight leak masters around the limit, each run 20 times on a tester that switches a little early."""
+    rng, limit = random.Random(3), 2.0
+    leaks = [1.93, 1.965, 1.975, 1.985, 1.995, 2.005, 2.015, 2.05]
+    rows = [
+        [f"LM-{part}", f"{leak:.3f}", sum(leak + rng.gauss(0.012, 0.022) <= limit for _ in range(20)), 20]
+        for part, leak in enumerate(leaks, 1)
     ]
-    save("plant/gauges.csv", [["Gauge ID", "Gauge name", "Characteristic", "Part number"], *sorted(gauges)])
-    (FOLDER / "plant" / "msa5.toml").write_text(
-        tomli_w.dumps({**SIMULATED, "site": "Plant 1", "interval_months": 12}), encoding="utf-8"
-    )
+    settings = {
+        **SIMULATED,
+        "gauge_id": "L-550",
+        "gauge_name": "Leak tester, line 2",
+        "part_number": "4711-02",
+        "part_name": "Valve body",
+        "characteristic": "Leak rate at 3 bar",
+        "date": dt.date(2026, 11, 10),
+        "limits": [0, limit],
+        "studied_limit": "upper",
+        "unit": "ml/min",
+        "reference_source": "Calibrated leak masters",
+        "reference_uncertainty": "0.004 ml/min",
+        "calibration_date": dt.date(2026, 9, 1),
+    }
+    save("leak_tester.csv", [["Part", "Reference value", "Acceptances", "Trials"], *rows], settings)
 
 
 if __name__ == "__main__":
-    for write in (plug_gauge, visual_check, defect_classes, surface_grades, sichtpruefung, plant):
-        write()
+    for make in (plug_gauge, visual_check, defect_classes, surface_grades, sichtpruefung, leak_tester):
+        make()

@@ -11,7 +11,7 @@ import pytest
 from helpers import ROOT, SAMPLE_STUDIES, SAMPLES, analysed, run
 
 import msa5
-from msa5.kinds.agreement.analysis.rows import figure_rows
+from msa5.kinds import kind_of
 from msa5.settings import Settings
 from msa5.settings.rules import RuleSet
 
@@ -74,9 +74,8 @@ def test_each_layout_reads_as_the_page_says(tmp_path):
 def test_every_setting_and_statistic_is_documented():
     settings, results = ((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("settings.md", "python.md"))
     assert [key for key in Settings.model_fields if f"`{key}`" not in settings] == []
-    names = {row.statistic for path in SAMPLE_STUDIES for row in figure_rows(analysed(path))} - set(
-        Settings.model_fields
-    )
+    rows = [row for result in map(analysed, SAMPLE_STUDIES) for row in kind_of(result).figure_rows(result)]
+    names = {row.statistic for row in rows} - set(Settings.model_fields)
     derived = r"(linear|quadratic|cohen)_(se|z|p).*|.*_(count|total|low|high)|accuracy_trial_\d"
     assert sorted(name for name in names if f"`{name}`" not in results and not re.fullmatch(derived, name)) == []
 

@@ -6,6 +6,7 @@ import datetime as dt
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from msa5.document.canvas import ACCENT, INK, MUTED, RULE, Canvas, Scale, canvas
 from msa5.document.model import SYMBOLS, UNDEFINED
@@ -16,7 +17,7 @@ from msa5.verdict import VERDICTS, Verdict
 WIDTH = 510
 _ROW = 10.5
 """The height of a row, in points."""
-_BAND_COLOURS = {Verdict.UNACCEPTABLE: "#f8e3e0", Verdict.MARGINAL: "#fbf1d5", Verdict.ACCEPTABLE: "#e3f1e6"}
+_BAND_COLOURS = {Verdict.ACCEPTABLE: "#e3f1e6", Verdict.MARGINAL: "#fbf1d5", Verdict.UNACCEPTABLE: "#f8e3e0"}
 
 
 @dataclass(frozen=True)
@@ -29,36 +30,45 @@ class Estimate:
     high: float = math.nan
 
 
-def kappa_chart(
-    estimates: Sequence[Estimate], limits: tuple[float, float] | None, row_height: float, language: Language
-) -> str:
-    """Kappas with their intervals, against the bands of the limits (acceptable, marginal)."""
-    lowest = min([0, *(end for each in estimates for end in (each.value, each.low) if not math.isnan(end))])
-    left = _label_width(estimates, language)
-    scale = Scale(math.floor(lowest * 5) / 5, 1, left, WIDTH - 34)
+@dataclass(frozen=True)
+class Bands:
+    """An axis, and the limits (acceptable, marginal) that divide it. The marginal one may be infinite."""
+
+    span: tuple[float, float]
+    limits: tuple[float, float] | None
+    lower_is_better: bool
+    is_percent: bool
+
+
+def band_chart(estimates: Sequence[Estimate], bands: Bands, row_height: float, language: Language) -> str:
+    """Figures with their intervals, against the bands of their limits."""
+    scale = Scale(*bands.span, _label_width(estimates, language), WIDTH - (42 if bands.is_percent else 34))
+    limits = [limit for limit in bands.limits or () if math.isfinite(limit)]
     top, bottom = 11, 13 + row_height * len(estimates)
     with canvas(WIDTH, bottom + 11) as draw:
-        if limits:
-            edges = (scale.low, limits[1], limits[0], 1)
-            for (verdict, colour), start, end in zip(_BAND_COLOURS.items(), edges, edges[1:], strict=False):
-                draw.boxes([((scale(start), top), (scale(end), bottom))], colour)
-                label = f"{SYMBOLS[verdict]} {language.say(VERDICTS[verdict])}"
-                if scale(end) - scale(start) > 0:
-                    fits = text_width(label) * 6.5 < scale(end) - scale(start) + 14
-                    draw.text(
-                        (scale(start) + scale(end)) / 2,
-                        top - 3,
-                        label if fits else SYMBOLS[verdict],
-                        "center",
-                        MUTED,
-                        6.5,
-                    )
+        if bands.limits:
+            best, worst = bands.span if bands.lower_is_better else bands.span[::-1]
+            for verdict, ends in zip(_BAND_COLOURS, pairwise((best, *bands.limits, worst)), strict=True):
+                start, end = sorted(map(scale, ends))
+                if end > start:
+                    draw.boxes([((start, top), (end, bottom))], _BAND_COLOURS[verdict])
+                    label = f"{SYMBOLS[verdict]} {language.say(VERDICTS[verdict])}"
+                    fits = text_width(label) * 6.5 < end - start
+                    draw.text((start + end) / 2, top - 3, label if fits else SYMBOLS[verdict], "center", MUTED, 6.5)
             draw.lines([[(scale(limit), top), (scale(limit), bottom)] for limit in limits], MUTED, dashed=True)
-        ticks = [tick for tick in scale.ticks(6) if all(abs(scale(tick) - scale(limit)) > 18 for limit in limits or ())]
-        _axis(draw, scale, sorted({*ticks, *(limits or ())}), bottom, 2, language)
+        # A limit is always labelled, unless it would print over the other one.
+        ticks: list[float] = []
+        for tick in (*limits, *scale.ticks(6)):
+            if all(abs(scale(tick) - scale(other)) > (18 if tick not in limits else 7) for other in ticks):
+                ticks.append(tick)
+        digits = int(any(tick % 1 for tick in ticks)) if bands.is_percent else 2
+        axis(draw, scale, sorted(ticks), bottom, digits, language)
         _intervals(draw, estimates, scale, top + 1, language, row_height)
         for row, each in enumerate(estimates):
-            value = UNDEFINED if math.isnan(each.value) else language.say(Number.beside(each.value, 2, *limits or ()))
+            value = UNDEFINED
+            if not math.isnan(each.value):
+                shown = Number.beside(each.value, 1 if bands.is_percent else 2, *limits, percent=bands.is_percent)
+                value = language.say(shown)
             draw.text(WIDTH - 1, top + 1 + row_height * (row + 0.5) + 2.5, value, "right")
         return draw.svg()
 
@@ -75,7 +85,7 @@ def agreement_chart(panels: Sequence[tuple[Text, Sequence[Estimate]]], language:
             draw.text(scale.start, 8, language.say(title), colour=MUTED)
             ticks = scale.ticks(6)
             draw.lines([[(scale(tick), 12), (scale(tick), bottom)] for tick in ticks], RULE, 0.4)
-            _axis(draw, scale, ticks, bottom, 0, language)
+            axis(draw, scale, ticks, bottom, 0, language)
             _intervals(draw, estimates, scale, 13, language)
         return draw.svg()
 
@@ -114,45 +124,6 @@ def error_map(parts: Sequence[str], rows: Sequence[tuple[Text, Sequence[int], in
                 )
                 for x, count in cells:
                     draw.text(x + step / 2, y + 7.5, str(count), "center", "#ffffff" if dark else INK, 6)
-        return draw.svg()
-
-
-def acceptance_chart(
-    points: Sequence[tuple[float, float]],
-    limits: Sequence[float],
-    zones: Sequence[tuple[float, float]],
-    language: Language,
-) -> str:
-    """The share of ratings that accept each part, against its reference value."""
-    values = [*(value for value, _ in points), *limits]
-    margin = (max(values) - min(values)) * 0.04 or 1
-    x = Scale(min(values) - margin, max(values) + margin, 36, WIDTH - 12)
-    y = Scale(-6, 106, 92, 12)
-    with canvas(WIDTH, 113) as draw:
-        draw.boxes([((x(start), y.end), (x(end), y.start)) for start, end in zones], "#e1e5e9")
-        draw.lines([[(x.start, y(tick)), (x.end, y(tick))] for tick in (0, 50, 100)], RULE, 0.4)
-        for tick in (0, 50, 100):
-            draw.text(x.start - 4, y(tick) + 2.4, language.say(Number(tick, percent=True)), "right", MUTED, 6.5)
-        draw.lines([[(x(limit), y.end), (x(limit), y.start)] for limit in limits], dashed=True)
-        for limit in limits:
-            draw.text(
-                min(max(x(limit), 60), WIDTH - 40),
-                y.end - 3,
-                language.say(msg("Limit {value}", value=limit)),
-                "center",
-                size=6.5,
-            )
-        ticks = x.ticks(8)
-        _axis(
-            draw,
-            x,
-            ticks,
-            y.start,
-            max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + 1e-6)) if ticks[1:] and ticks[1] > ticks[0] else 3,
-            language,
-        )
-        draw.text((x.start + x.end) / 2, 111, language.say(msg("Reference value")), "center", MUTED, 6.5)
-        draw.dots(sorted({(round(x(value) * 2) / 2, round(y(100 * share))) for value, share in points}), 1.8)
         return draw.svg()
 
 
@@ -209,7 +180,7 @@ def _label_width(estimates: Sequence[Estimate], language: Language) -> float:
     return max(text_width(language.say(each.label)) for each in estimates) * 7 + 10
 
 
-def _axis(draw: Canvas, scale: Scale, ticks: Sequence[float], y: float, digits: int, language: Language) -> None:
+def axis(draw: Canvas, scale: Scale, ticks: Sequence[float], y: float, digits: int, language: Language) -> None:
     draw.lines(
         [[(scale.start, y), (scale.end, y)], *([(scale(tick), y), (scale(tick), y + 2)] for tick in ticks)], MUTED, 0.5
     )

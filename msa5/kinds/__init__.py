@@ -32,7 +32,7 @@ def kind_named(name: str) -> Kind[Any, Any]:
 
 def kind_for(observed: Observed) -> Kind[Any, Any]:
     """The kind that the setting `kind` names, or else the one that claims the data. The default is agreement."""
-    if named := getattr(observed.settings, "kind", ""):
+    if named := observed.settings.kind:
         return kind_named(named)
     others = (kind_named(name) for name in kind_names() if name != DEFAULT_KIND)
     return next((kind for kind in others if kind.claims(observed)), None) or kind_named(DEFAULT_KIND)

@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 import datetime as dt
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from msa5.document.model import Table
-from msa5.text.messages import Text, msg
+from msa5.stats.figures import Figure
+from msa5.text.errors import CrossCheckError
+from msa5.text.messages import Message, Text, msg
+from msa5.verdict import Finding
 from msa5.version import __version__
+
+TOLERANCE = 1e-9
+"""Far above the rounding of doubles, and far below any digit that is printed."""
+Pair = tuple[Figure, float]
+"""Our figure, and statsmodels'. Theirs is NaN where it is undefined."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,39 @@ class CrossCheck:
     figures: int
     largest_difference: float
     statsmodels_version: str
+
+
+def compared(subjects: Iterable[tuple[Message, Iterable[Pair]]]) -> CrossCheck:
+    """Raises CrossCheckError, naming the subject, at the first pair that differs."""
+    import statsmodels
+
+    count, largest = 0, 0.0
+    with np.errstate(all="ignore"):  # statsmodels divides by zero in degenerate tables.
+        for subject, pairs in subjects:
+            for ours, theirs in pairs:
+                if math.isnan(ours) and math.isnan(theirs):
+                    continue
+                difference = abs(float(ours) - theirs)
+                if not difference <= TOLERANCE:
+                    raise mismatch(subject, float(ours), theirs)
+                count, largest = count + 1, max(largest, difference)
+    return CrossCheck(count, largest, statsmodels.__version__)
+
+
+def mismatch(subject: Message, ours: float, theirs: float) -> CrossCheckError:
+    problem = msg(
+        "The cross-check failed for {subject}: msa5 has {ours} and statsmodels {theirs}. "
+        "No result is given. Please report this fault.",
+        subject=subject,
+        ours=repr(ours),
+        theirs=repr(theirs),
+    )
+    return CrossCheckError(problem)
+
+
+def doubts_as_findings(source: Source) -> Iterator[Finding]:
+    for doubt in source.doubts:
+        yield Finding("unread", doubt, msg("It was left out of this report."), msg("Give it in the settings."))
 
 
 def reading_table(source: Source, name_sheets: bool = False) -> Table:

@@ -106,6 +106,8 @@ class Contents:
     def _observed(self, study: FoundStudy, found: Mapping[Role, Observations], strays: list[Message]) -> Observed:
         sources, header, tables = self.sources, self.header(study), study.tables
         own = {"select": study.name, "standard_is_vote": _is_vote(tables) or sources.settings().standard_is_vote}
+        if len(found[Role.ACCEPTED]):
+            own["trials"] = sources.settings().trials or header.counts.get("trials")
         settings = sources.settings(header.settings).model_copy(
             update={key: value for key, value in own.items() if value}
         )

@@ -65,7 +65,8 @@ def _observations(table: Placed, number: int, origins: list[Origin]) -> Iterator
 
     for column, values in _values(table):
         line = table.lines[column]
-        origins.append(Origin(sheet.name, sheet.kind, int(sheet.columns[column]), sheet.turned, number))
+        at, heading = int(sheet.columns[column]), table.heading(column)
+        origins.append(Origin(sheet.name, sheet.kind, at, sheet.turned, number, heading=heading))
         who, when = pool.add([line.appraiser or LONE_APPRAISER, "" if line.trial is None else str(line.trial)])
         appraiser = who if line.appraiser else keys.get(Role.APPRAISER, who)
         trial = when if line.trial is not None else keys.get(Role.TRIAL, when)

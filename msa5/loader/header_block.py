@@ -193,6 +193,9 @@ def header_block(entries: Sequence[Entry], counts_from_1904: bool = False) -> He
             found.counts[key] = int(text)
     _read_limits([texts.pop(key, None) for key in ("lower_limit", "upper_limit")], found)
     _read_date([entry for entry in entries if entry.key == "date"], counts_from_1904, found)
+    if calibrated := texts.pop("calibration_date", ""):
+        with suppress(InputError):  # Forms often give only a month. Nothing depends on this date.
+            found.settings["calibration_date"] = parse_date(calibrated, counts_from_1904)
     found.settings |= {key: text for key, text in texts.items() if key not in ("date", "interval_months")}
     return found
 

@@ -52,6 +52,7 @@ class Vocabulary:
     votes: set[str] = field(default_factory=set)
     occasions: set[str] = field(default_factory=set)
     acceptances: set[str] = field(default_factory=set)
+    measurements: set[str] = field(default_factory=set)
     rejections: set[str] = field(default_factory=set)
     example_sheets: set[str] = field(default_factory=set)
     page_sheets: set[str] = field(default_factory=set)

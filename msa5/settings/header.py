@@ -7,10 +7,11 @@ import re
 from collections.abc import Mapping
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from msa5.settings.fields import Labels, Line, text
 from msa5.settings.parsing import Strict
+from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 from msa5.text.values import AND, as_text, parse_date
 
@@ -25,6 +26,10 @@ class HeaderSettings(Strict):
     revision: Line = ""
     characteristic: Line = ""
     specification: Line = ""
+    unit: Line = ""
+    reference_source: Line = ""
+    reference_uncertainty: Line = ""
+    calibration_date: dt.date | None = None
     customer: Line = ""
     organization: Line = ""
     site: Line = ""
@@ -39,10 +44,13 @@ class HeaderSettings(Strict):
     def _split_covers(cls, value: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(gauge for each in value for gauge in re.split(AND, each) if gauge)
 
-    @field_validator("date", mode="before")
+    @field_validator("date", "calibration_date", mode="before")
     @classmethod
-    def _read_date(cls, value: object) -> dt.date | None:
-        return parse_date(as_text(value)) if value else None
+    def _read_date(cls, value: object, info: ValidationInfo) -> dt.date | None:
+        try:
+            return parse_date(as_text(value)) if value else None
+        except InputError as error:
+            raise InputError(error.message, info.field_name or "") from None
 
 
 HEADER_FIELDS: Mapping[str, Message] = {
@@ -58,6 +66,10 @@ HEADER_FIELDS: Mapping[str, Message] = {
     "covers": msg("Also covers"),
     "characteristic": msg("Characteristic"),
     "specification": msg("Specification"),
+    "unit": msg("Unit of measure"),
+    "reference_source": msg("Reference source"),
+    "reference_uncertainty": msg("Reference uncertainty"),
+    "calibration_date": msg("Calibration date"),
     "date": msg("Study date"),
     "report_number": msg("Report number"),
     "prepared_by": msg("Prepared by"),

@@ -25,6 +25,9 @@ class Undefined(Enum):
     GOOD_LABEL_UNKNOWN = auto()
     NO_TRANSITION = auto()
     NO_TOLERANCE = auto()
+    NO_LIMIT = auto()
+    NO_SLOPE = auto()
+    FEW_MIXED_PARTS = auto()
 
     def __float__(self) -> float:
         return math.nan

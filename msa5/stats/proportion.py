@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from msa5.stats.distributions import beta_quantile
@@ -31,3 +32,13 @@ def exact_interval(count: float, total: float, confidence: float) -> Interval:
     low = beta_quantile(count, total - count + 1, tail) if count else 0.0
     high = beta_quantile(count + 1, total - count, 1 - tail) if count < total else 1.0
     return Interval(100 * low, 100 * high)
+
+
+def interval_by_part(share: Proportion, trials: int, confidence: float) -> Interval:
+    """Repeated ratings of a part are not independent, so its `trials` count as one."""
+    return exact_interval(share.count / trials, share.total / trials, confidence) if share.total else share.interval
+
+
+def parts_to_show(percent: float, confidence: float) -> int:
+    """How many parts without an error bring the upper end of the exact interval down to `percent`."""
+    return math.ceil(math.log(1 - confidence) / math.log1p(-percent / 100)) if percent < 100 else 1

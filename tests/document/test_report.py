@@ -32,6 +32,7 @@ def sample_reports(tmp_path_factory):
 
 def test_the_samples_show_what_they_are_meant_to(sample_reports):
     assert {name: re.search("[✓▲✗?] [A-Z]\\w+", pages(path)[0])[0] for name, path in sample_reports.items()} == {
+        "leak_tester": "✓ Acceptable",
         "plug_gauge": "✓ Acceptable",
         "visual_check": "✗ Unacceptable",
         "defect_classes": "▲ Marginal",
@@ -168,7 +169,7 @@ def test_nothing_but_the_ratings_reaches_the_customer(tmp_path):
 
 def test_a_lost_chart_is_an_error_and_keeps_the_earlier_report(tmp_path, monkeypatch):
     (tmp_path / "r.pdf").write_text("earlier")
-    monkeypatch.setattr(charts, "kappa_chart", lambda *_: "<svg")
+    monkeypatch.setattr(charts, "band_chart", lambda *_: "<svg")
     with pytest.raises(msa5.OutputError, match="was lost"):
         msa5.write_report(analysed(frame()), tmp_path / "r.pdf")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

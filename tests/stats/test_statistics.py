@@ -22,6 +22,7 @@ from msa5.results_table import as_json
 from msa5.settings import Settings
 from msa5.stats.grey_zone import grey_zone
 from msa5.stats.proportion import proportion
+from msa5.stats.specification import Specification
 from msa5.stats.symmetry import bowker
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -207,13 +208,13 @@ def test_an_unused_middle_grade_keeps_its_distance():
 
 def test_grey_zone_with_one_limit_needs_the_process_spread():
     values, accepted = np.array([1.0, 2, 3, 4, 5]), np.array([1, 1, 0.5, 0, 0])
-    assert grey_zone(values, accepted, -math.inf, 3, None).percent_grr is msa5.Undefined.NO_TOLERANCE
-    found = grey_zone(values, accepted, -math.inf, 3, 2)
+    assert grey_zone(values, accepted, Specification(-math.inf, 3)).percent_grr is msa5.Undefined.NO_TOLERANCE
+    found = grey_zone(values, accepted, Specification(-math.inf, 3, 2))
     assert (found.lower, found.width, found.percent_grr) == (None, 2, pytest.approx(100 * 2 / 12))
 
 
 def test_grey_zone_spans_interleaved_decisions():
-    zone = grey_zone(np.arange(1.0, 7), np.array([1, 1, 0, 1, 0, 0]), -math.inf, 3.5, None).upper
+    zone = grey_zone(np.arange(1.0, 7), np.array([1, 1, 0, 1, 0, 0]), Specification(-math.inf, 3.5)).upper
     assert (zone.accepted, zone.rejected, zone.interleaved) == (2, 5, True)
 
 

@@ -30,12 +30,9 @@ def test_no_text_escapes_translation(path, monkeypatch):
     monkeypatch.setattr(Language, "vformat", lambda *_: "")
     text = html.unescape(re.sub(r"<[^>]*>", " ", report_html(result).split("<body>")[1]))
     study = result.study
-    own = " ".join(
-        [str(dict(study.settings)), *study.categories, *study.appraisers, study.source.name, study.source.sha256]
-    )
+    names = [*getattr(study, "categories", ()), *getattr(study, "appraisers", ()), *study.parts]
+    own = " ".join([str(dict(study.settings)), *names, study.source.name, study.source.sha256])
     assert {word for word in re.findall(r"[^\W\d]{4,}", text) if word not in own} <= {
-        "Landis",
-        "Koch",
         "Brennan",
         "Prediger",
     }

@@ -1,4 +1,4 @@
-"""An agreement study as the file that a report carries, and the way back. docs/ppap.md describes it."""
+"""An agreement study as the file that a report carries, and the way back. docs/verify.md describes it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from msa5.document.model import Branding
-from msa5.kinds.agreement.study import MAX_CATEGORIES, RATING_COLUMNS, Study
+from msa5.kinds.agreement.study import MAX_CATEGORIES, Study
 from msa5.kinds.protocol import Packed
 from msa5.kinds.provenance import Source
 from msa5.results_table import csv_bytes, csv_rows, spreadsheet_text
@@ -23,9 +23,11 @@ _MAX_CELLS = 20_000_000
 
 
 def pack(study: Study) -> Packed:
-    labels = (tuple(map(spreadsheet_text, each)) for each in (study.categories, study.parts, study.appraisers))
+    labels = (
+        tuple(map(spreadsheet_text, each)) for each in (study.categories, study.parts, study.appraisers, study.defects)
+    )
     ratings = io.StringIO()
-    csv.writer(ratings, lineterminator="\n").writerows([RATING_COLUMNS, *study.rating_rows(*labels)])
+    csv.writer(ratings, lineterminator="\n").writerows([study.rating_columns, *study.rating_rows(*labels)])
     settings = study.settings.model_copy(update={"accept": study.accept, "categories": study.categories})
     return Packed({RATINGS: csv_bytes(ratings.getvalue())}, settings)
 
@@ -33,10 +35,10 @@ def pack(study: Study) -> Packed:
 def unpack(packed: Packed, rules: RuleSet, source: Source, branding: Branding) -> Study:
     """The file is ours, so nothing is guessed: it is a series of runs, each with every part in the same order."""
     settings, rows = packed.settings, csv_rows(packed.files[RATINGS])
-    part, appraiser, trial, rating, standard, value = zip(*rows, strict=True)
+    part, appraiser, trial, rating, standard, value, *defects = zip(*rows, strict=True)
     count = len(set(part))
     runs = list(zip(appraiser[::count], trial[::count], strict=True))
-    same_parts = all(column == column[:count] * len(runs) for column in (part, standard, value))
+    same_parts = all(column == column[:count] * len(runs) for column in (part, standard, value, *defects))
     whole_runs = list(zip(appraiser, trial, strict=True)) == [run for run in runs for _ in range(count)]
     if not (same_parts and whole_runs):
         raise ValueError("the rows are not one per part, appraiser and trial, with one standard per part")
@@ -68,4 +70,5 @@ def unpack(packed: Packed, rules: RuleSet, source: Source, branding: Branding) -
         rules=rules,
         source=source,
         branding=branding,
+        defects=tuple(map(unguarded, defects[0][:count])) if defects else (),
     )

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from msa5.document.model import Branding
+from msa5.kinds.measures import Notation, check_studied_limit, specification_of
 from msa5.kinds.provenance import Source
 from msa5.settings import Settings
 from msa5.settings.rules import RuleSet
-from msa5.stats.counting import BLANK, Flags, Floats, Ratings
+from msa5.stats.counting import BLANK, Counts, Flags, Floats, Ratings
+from msa5.stats.specification import Specification
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 from msa5.text.values import parse_number
@@ -52,6 +54,11 @@ class Study:
         The settings of docs/settings.md from all their sources, and the rule set that they name.
     source, branding
         The file and how it was read; the logo and templates for the report.
+    defects : tuple of str
+        Each part's defect class, or "". Empty if the file has no column of them.
+    real_names : tuple of str
+        Under `anonymize`, whom `appraisers` stand for. No report and no attachment holds them. `people` gives
+        the real names in either case.
 
     Raises
     ------
@@ -72,10 +79,13 @@ class Study:
     rules: RuleSet = field(repr=False)
     source: Source = field(default=Source(), repr=False)
     branding: Branding = field(default=Branding(), repr=False)
+    defects: tuple[str, ...] = field(default=(), repr=False)
+    real_names: tuple[str, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         if name := self._faulty_field():
             raise InputError(msg("The study's field {name:q} does not fit the rest of the study.", name=name))
+        check_studied_limit(self.settings)
         for array in (self.ratings, self.standard, self.reference_values):
             array.flags.writeable = False
 
@@ -101,6 +111,10 @@ class Study:
             return "reference_values"
         if len(self.trials) != len(self.appraisers) or not all(map(_trials_cover, self.trials, self.ratings)):
             return "trials"
+        if len(self.defects) not in (0, parts) or len(set(self.defects)) > MAX_CATEGORIES + 1:
+            return "defects"
+        if len(self.real_names) not in (0, len(self.appraisers)):
+            return "real_names"
         return None
 
     def _are_codes(self, codes: Ratings, *shape: int) -> bool:
@@ -117,6 +131,38 @@ class Study:
         columns = np.concatenate([self.columns(appraiser) for appraiser in range(len(self.appraisers))])
         columns.flags.writeable = False
         return columns
+
+    @cached_property
+    def ratings_per_part(self) -> Counts:
+        counts: Counts = (self.all_columns != BLANK).sum(axis=0)
+        counts.flags.writeable = False
+        return counts
+
+    def part_names(self, which: Flags) -> list[str]:
+        return [self.parts[part] for part in np.flatnonzero(which)]
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return self.real_names or self.appraisers
+
+    @cached_property
+    def has_values(self) -> bool:
+        return not np.isnan(self.reference_values).all()
+
+    @property
+    def specification(self) -> Specification:
+        return specification_of(self.settings)
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation.of(self.settings, self.reference_values)
+
+    @property
+    def conflicts_with_limits(self) -> Flags:
+        """The parts whose stated standard is not what their reference value and the limits give."""
+        known = ~np.isnan(self.reference_values) & bool(self.settings.limits and self.accept)
+        inside = self.specification.holds(self.reference_values)
+        return known & np.where(inside, self.is_bad(self.standard), self.is_good(self.standard))
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
@@ -173,10 +219,14 @@ class Study:
             return np.arange(len(self.categories), dtype=float)
         return np.array([parse_number(grade) for grade in self.categories]) if self.settings.ordinal else None
 
+    @property
+    def rating_columns(self) -> tuple[str, ...]:
+        return (*RATING_COLUMNS, "defect") if self.defects else RATING_COLUMNS
+
     def rating_rows(
-        self, categories: tuple[str, ...], parts: tuple[str, ...], appraisers: tuple[str, ...]
+        self, categories: tuple[str, ...], parts: tuple[str, ...], appraisers: tuple[str, ...], defects: tuple[str, ...]
     ) -> Iterator[tuple[str, ...]]:
-        """One row of `RATING_COLUMNS` per rating, blanks too, with the labels given."""
+        """One row of `rating_columns` per rating, blanks too, with the labels given."""
         labels = np.array([*categories, ""], object)
         standards = labels[self.standard].tolist()
         values = ["" if np.isnan(value) else repr(value) for value in self.reference_values.tolist()]
@@ -184,14 +234,14 @@ class Study:
             for trial in self.trials[appraiser]:
                 who, when = [name] * len(parts), [str(trial + 1)] * len(parts)
                 ratings = labels[self.ratings[appraiser, trial]].tolist()
-                yield from zip(parts, who, when, ratings, standards, values, strict=True)
+                yield from zip(parts, who, when, ratings, standards, values, *filter(None, [defects]), strict=True)
 
     def to_frame(self) -> pd.DataFrame:
         """The ratings, one per row."""
         import pandas as pd
 
-        rows = self.rating_rows(self.categories, self.parts, self.appraisers)
-        frame = pd.DataFrame(rows, columns=RATING_COLUMNS)
+        rows = self.rating_rows(self.categories, self.parts, self.appraisers, self.defects)
+        frame = pd.DataFrame(rows, columns=self.rating_columns)
         return frame.mask(frame == "").astype({"trial": int, "reference_value": float})
 
 

@@ -9,7 +9,7 @@ from msa5.kinds.agreement.study import Study
 from msa5.stats.counting import BLANK, Counts, Flags, Ratings, cross_tab
 from msa5.stats.figures import Undefined
 from msa5.stats.grey_zone import GreyZone, grey_zone
-from msa5.stats.proportion import Proportion, proportion
+from msa5.stats.proportion import Proportion, interval_by_part, proportion
 
 
 def accuracy_of_each(study: Study) -> tuple[Accuracy, ...]:
@@ -74,18 +74,20 @@ def _accuracy(study: Study, appraiser: int) -> Accuracy:
         mixed=proportion((complete & ~steady).sum(), complete.sum(), confidence),
         always_wrong=tuple(map(tuple, cross_tab(always, standard, k).tolist())),
         complete_by_standard=tuple(np.bincount(standard[complete], minlength=k).tolist()),
+        misses_by_part=interval_by_part(misses, len(columns), confidence) if misses else None,
+        false_alarms_by_part=interval_by_part(false_alarms, len(columns), confidence) if false_alarms else None,
     )
 
 
 def acceptance(study: Study) -> tuple[Flags, np.typing.NDArray[np.float64]]:
     """The parts that have a reference value and a rating, and the share of their ratings that accept them."""
-    rated = (study.all_columns != BLANK).sum(axis=0)
+    rated = study.ratings_per_part
     known = (rated > 0) & ~np.isnan(study.reference_values)
     return known, study.is_good(study.all_columns).sum(axis=0)[known] / rated[known]
 
 
 def signal_detection(study: Study) -> GreyZone | None:
-    if not (study.settings.limits and study.accept) or np.isnan(study.reference_values).all():
+    if not (study.settings.limits and study.accept) or not study.has_values:
         return None
     known, accepted = acceptance(study)
-    return grey_zone(study.reference_values[known], accepted, *study.settings.bounds, study.settings.process_sigma)
+    return grey_zone(study.reference_values[known], accepted, study.specification)

@@ -15,43 +15,15 @@ from numpy.typing import NDArray
 from msa5.kinds.agreement.analysis.comparisons import Comparison
 from msa5.kinds.agreement.analysis.model import Agreement, Statistics
 from msa5.kinds.agreement.analysis.wording import SECTIONS, pair_name
-from msa5.kinds.provenance import CrossCheck
-from msa5.stats.figures import Figure, KappaTable
-from msa5.text.errors import CrossCheckError
-from msa5.text.messages import Message, msg
+from msa5.kinds.provenance import CrossCheck, Pair, compared, mismatch
+from msa5.stats.figures import KappaTable
+from msa5.text.messages import Message
 
-TOLERANCE = 1e-9
-"""Far above the rounding of doubles, and far below any digit that is printed."""
 Array = NDArray[Any]
-Pair = tuple[Figure, float]
-"""Our figure, and statsmodels'. Theirs is NaN where it is undefined."""
 
 
 def cross_check(figures: Statistics) -> CrossCheck:
-    import statsmodels
-
-    count, largest = 0, 0.0
-    with np.errstate(all="ignore"):  # statsmodels divides by zero in degenerate tables.
-        for subject, pairs in _Reference(figures).pairs():
-            for ours, theirs in pairs:
-                if math.isnan(ours) and math.isnan(theirs):
-                    continue
-                difference = abs(float(ours) - theirs)
-                if not difference <= TOLERANCE:
-                    raise _mismatch(subject, float(ours), theirs)
-                count, largest = count + 1, max(largest, difference)
-    return CrossCheck(count, largest, statsmodels.__version__)
-
-
-def _mismatch(subject: Message, ours: float, theirs: float) -> CrossCheckError:
-    problem = msg(
-        "The cross-check failed for {subject}: msa5 has {ours} and statsmodels {theirs}. "
-        "No result is given. Please report this fault.",
-        subject=subject,
-        ours=repr(ours),
-        theirs=repr(theirs),
-    )
-    return CrossCheckError(problem)
+    return compared(_Reference(figures).pairs())
 
 
 class _Reference:
@@ -125,7 +97,7 @@ class _Reference:
         table = self._count(self.own[ours.appraiser], self.own[ours.versus] if ours.versus else self.study.standard)
         if table.tolist() != [list(row) for row in ours.counts]:
             cell = np.unravel_index(abs(table - ours.counts).argmax(), table.shape)
-            raise _mismatch(pair_name(ours), ours.counts[cell[0]][cell[1]], int(table[cell]))
+            raise mismatch(pair_name(ours), ours.counts[cell[0]][cell[1]], int(table[cell]))
         for estimate, weighting in ((ours, None), (ours.linear, "linear"), (ours.quadratic, "quadratic")):
             if estimate:
                 mine = estimate.kappa, estimate.variance, estimate.null_variance

@@ -1,4 +1,7 @@
-"""Findings: what this study shows in particular, and what to do. The most urgent come first."""
+"""Findings: what this study shows in particular, and what to do. The most urgent come first.
+
+Nothing tells a person from a machine for sure, so each action must fit both. Customers read them too.
+"""
 
 from __future__ import annotations
 
@@ -9,9 +12,10 @@ import numpy as np
 from msa5.kinds.agreement.analysis.model import Judgement, Statistics
 from msa5.kinds.agreement.analysis.wording import pair_name
 from msa5.kinds.agreement.study import Study
-from msa5.settings.rules import MISS_RATE_ALARM
+from msa5.kinds.measures import LIMITS_IN_TEXT
+from msa5.kinds.provenance import doubts_as_findings
+from msa5.settings.rules import ACCEPTABLE_MISS_RATE, GRR_LIMITS, MISS_RATE_ALARM
 from msa5.stats.counting import BLANK, Flags
-from msa5.stats.grey_zone import GRR_LIMITS, within_limits
 from msa5.stats.proportion import proportion
 from msa5.text.messages import Message, Number, msg
 from msa5.verdict import Finding, Verdict
@@ -25,8 +29,6 @@ _HIGH_AGREEMENT, _LOPSIDED_SHARE = 0.9, 0.85
 """A low kappa is put down to the part mix if so many ratings agree, and one category has such a share of them."""
 _STEADY_PERCENT = 90
 """An appraiser who repeats their rating on fewer parts is inconsistent. It is AIAG's limit for effectiveness."""
-_ACCEPTABLE_MISS_RATE = 2
-"""AIAG's limit, in percent. A study without a miss is weak evidence as long as it cannot rule out a higher rate."""
 
 
 def find(figures: Statistics, judgement: Judgement) -> tuple[Finding, ...]:
@@ -34,24 +36,21 @@ def find(figures: Statistics, judgement: Judgement) -> tuple[Finding, ...]:
     # An incomplete verdict already gives its first gap as the reason.
     gaps = judgement.gaps[1:] if judgement.verdict is Verdict.INCOMPLETE else judgement.gaps
     return (
+        *_missed_classes(judgement),
         *_misses(figures),
         *gaps,
-        *_doubtful_standard(study),
-        *(Finding("unread", doubt, msg("Give it in the settings.")) for doubt in study.source.doubts),
+        *_grey_zone(figures, judgement),
+        *_doubtful_standard(study, judgement),
+        *doubts_as_findings(study.source),
         *_paradox(figures),
         *_false_alarms(figures),
         *_confusion(figures),
         *_inconsistency(figures),
         *_unknown_direction(study, judgement),
-        *_grey_zone(figures),
         *_asymmetry(figures),
         *_no_miss(figures),
         *_blanks(study),
     )
-
-
-def _parts(study: Study, which: Flags) -> list[str]:
-    return [study.parts[part] for part in np.flatnonzero(which)]
 
 
 def _percent(value: float, digits: int = 0) -> Number:
@@ -62,7 +61,7 @@ def _worst_appraisers(study: Study, errors: Flags) -> tuple[list[tuple[int, list
     """The appraisers with most errors and the parts concerned, and the names of the others who made any."""
     counts = errors.sum(axis=(1, 2))
     order = [int(each) for each in np.argsort(-counts, kind="stable") if counts[each]]
-    named = [(each, _parts(study, errors[each].any(axis=0))) for each in order[:_NAMED_APPRAISERS]]
+    named = [(each, study.part_names(errors[each].any(axis=0))) for each in order[:_NAMED_APPRAISERS]]
     return named, [study.appraisers[each] for each in order[_NAMED_APPRAISERS:]]
 
 
@@ -73,6 +72,16 @@ def _sentence(clauses: list[Message], others: list[str]) -> Message:
     for clause in clauses[1:]:
         joined = msg("{first}; {second}", first=joined, second=clause)
     return msg("{clauses}.", clauses=joined)
+
+
+def _missed_classes(judgement: Judgement) -> Iterator[Finding]:
+    missed: dict[str, list[str]] = {}
+    for score in judgement.scores:
+        if score.criterion == "class_miss_rate" and score.grade is not Verdict.ACCEPTABLE:
+            missed.setdefault(score.category, []).append(score.appraiser)
+    for defect, names in missed.items():
+        found = msg("{appraisers} mostly accepted parts with the defect {defect:q}.", appraisers=names, defect=defect)
+        yield Finding("missed_defect_class", found, msg("Change the inspection, so that this defect shows."))
 
 
 def _misses(figures: Statistics) -> Iterator[Finding]:
@@ -100,7 +109,9 @@ def _misses(figures: Statistics) -> Iterator[Finding]:
     yield Finding(
         "missed_bad_parts",
         found,
-        msg("Go through these parts with the appraisers, and check whether such parts were shipped."),
+        msg("Check where the gauge switches, and set it inside the limits.")
+        if study.has_values
+        else msg("Find why these parts passed, and correct the inspection."),
     )
 
 
@@ -116,32 +127,32 @@ def _false_alarms(figures: Statistics) -> Iterator[Finding]:
             yield Finding(
                 "false_alarms",
                 _sentence(clauses, others),
-                msg("Agree on limit samples, so that good parts are not scrapped."),
+                msg("Check where the gauge switches, unless the offset is an intended guard band.")
+                if study.has_values
+                else msg("Fix the boundary with limit samples, so that good parts are not scrapped."),
             )
 
 
-def _doubtful_standard(study: Study) -> Iterator[Finding]:
+def _doubtful_standard(study: Study, judgement: Judgement) -> Iterator[Finding]:
     rated, wrong = (study.ratings != BLANK).sum(axis=1), study.is_wrong(study.ratings).sum(axis=1)
     mostly_wrong, took_part = wrong * 2 > rated, rated > 0
     contradicted = (mostly_wrong | ~took_part).all(axis=0) & (took_part.sum(axis=0) > 1)
-    if parts := _parts(study, contradicted):
+    if parts := study.part_names(contradicted):
         found = msg("Every appraiser contradicts the standard on {parts:part|parts} {parts}.", parts=parts)
         yield Finding(
             "standard_contradicted",
             found,
-            msg("Check the standard. If it is right, the instruction misleads everyone."),
+            msg("Check the standard. If it is right, the gauge or the instruction is at fault."),
         )
-    if study.settings.limits and study.accept:
-        inside = within_limits(study.reference_values, *study.settings.bounds)
-        outside = ~inside & ~np.isnan(study.reference_values)
-        if parts := _parts(study, (inside & study.is_bad(study.standard)) | (outside & study.is_good(study.standard))):
-            found = msg(
-                "The standard of {parts:part|parts} {parts} conflicts with reference value and limits, and was kept.",
-                parts=parts,
-            )
-            yield Finding(
-                "standard_conflicts_with_limits", found, msg("Check the standard, the reference value and the limits.")
-            )
+    is_gap = any(gap.code == "standard_conflicts_with_limits" for gap in judgement.gaps)
+    if not is_gap and (parts := study.part_names(study.conflicts_with_limits)):
+        found = msg(
+            "The standard of {parts:part|parts} {parts} conflicts with reference value and limits, and was kept.",
+            parts=parts,
+        )
+        yield Finding(
+            "standard_conflicts_with_limits", found, msg("Check the standard, the reference value and the limits.")
+        )
 
 
 def _paradox(figures: Statistics) -> Iterator[Finding]:
@@ -187,7 +198,7 @@ def _confusion(figures: Statistics) -> Iterator[Finding]:
             true=study.categories[true],
             rated=study.categories[rated],
             count=int(table.max()),
-            parts=_parts(study, (study.all_columns == rated).any(axis=0) & (study.standard == true)),
+            parts=study.part_names((study.all_columns == rated).any(axis=0) & (study.standard == true)),
         )
         yield Finding("confused_categories", found, msg("Sharpen the definition of the two, with a sample of each."))
 
@@ -202,7 +213,7 @@ def _inconsistency(figures: Statistics) -> Iterator[Finding]:
             count=line.matched.total - line.matched.count,
             total=line.matched.total,
         )
-        yield Finding("inconsistent", found, msg("Check the method, lighting and time allowed, then train again."))
+        yield Finding("inconsistent", found, msg("Find what varies between trials: gauge, fixture or method."))
 
 
 def _unknown_direction(study: Study, judgement: Judgement) -> Iterator[Finding]:
@@ -213,21 +224,38 @@ def _unknown_direction(study: Study, judgement: Judgement) -> Iterator[Finding]:
         and all(gap.code != "good_label_unknown" for gap in judgement.gaps)
     ):
         found = msg("Nothing says which label means a good part, so misses and false alarms cannot be told apart.")
-        yield Finding("good_label_unknown", found, msg("Name the good label in the setting accept."))
-
-
-def _grey_zone(figures: Statistics) -> Iterator[Finding]:
-    _, marginal = GRR_LIMITS
-    if figures.grey_zone and float(figures.grey_zone.percent_grr) > marginal:
-        found = msg(
-            "Decisions vary in a grey zone of %GRR = {grr}, above the usual 30 %.",
-            grr=Number.beside(float(figures.grey_zone.percent_grr), 0, marginal, percent=True),
-        )
         yield Finding(
-            "wide_grey_zone",
+            "good_label_unknown",
             found,
-            msg("Check the gauge for wear, or add parts nearer the limits to narrow the estimate."),
+            msg("State which label means a good part."),
+            msg("Name the good label in the setting accept."),
         )
+
+
+def _grey_zone(figures: Statistics, judgement: Judgement) -> Iterator[Finding]:
+    study, grey = figures.study, figures.grey_zone
+    wrong = study.is_wrong(study.all_columns).any(axis=0)
+    if grey is None or grey.widest is None or not wrong.any():
+        return
+    widest, percent = grey.judged[grey.widest], float(grey.percent_grr_judged)
+    _, marginal = GRR_LIMITS
+    is_short = any(score.section == "grey_zone" and score.grade is not Verdict.ACCEPTABLE for score in judgement.scores)
+    if (percent > marginal or is_short) and widest.has_wrong_decisions:
+        found = msg(
+            "At {limit}, decisions are unreliable from {values}.",
+            limit=LIMITS_IN_TEXT[grey.widest],
+            values=study.notation.between(widest.low, widest.high),
+        )
+        yield Finding("wide_grey_zone", found, msg("Check the gauge's wear and setting, and how it is applied."))
+        return
+    inside = np.any([zone.holds(study.reference_values) for zone in grey.judged.values() if zone.is_closed], axis=0)
+    if percent <= marginal and not (wrong & ~inside).any() and not study.rules.percent_grr:
+        found = msg(
+            "Every wrong rating lies inside a grey zone of %GRR = {grr}, where even a fine gauge errs.",
+            grr=Number.beside(percent, 1, *GRR_LIMITS, percent=True),
+        )
+        action = msg("For such parts, agree with the customer to judge by the rule set signal_detection.")
+        yield Finding("errors_only_in_grey_zone", found, action)
 
 
 def _asymmetry(figures: Statistics) -> Iterator[Finding]:
@@ -240,7 +268,7 @@ def _asymmetry(figures: Statistics) -> Iterator[Finding]:
             versus=test.versus,
             p=Number.beside(float(test.p), 3, 0, alpha),
         )
-        yield Finding("asymmetry", found, msg("Have both rate the disputed parts together."))
+        yield Finding("asymmetry", found, msg("Compare how the two decide the disputed parts."))
 
 
 def _no_miss(figures: Statistics) -> Iterator[Finding]:
@@ -253,7 +281,7 @@ def _no_miss(figures: Statistics) -> Iterator[Finding]:
             count=bad,
             rate=_percent(bound, digits=1 if bound < 10 else 0),
         )
-        if bound > _ACCEPTABLE_MISS_RATE:
+        if bound > ACCEPTABLE_MISS_RATE:
             yield Finding(
                 "no_miss_is_weak_evidence", found, msg("For a critical characteristic, add bad parts near the limit.")
             )
@@ -261,13 +289,10 @@ def _no_miss(figures: Statistics) -> Iterator[Finding]:
 
 def _blanks(study: Study) -> Iterator[Finding]:
     if study.missing:
-        parts = _parts(study, (study.all_columns == BLANK).any(axis=0))
+        parts = study.part_names((study.all_columns == BLANK).any(axis=0))
         found = msg(
             "{count} {count:rating is|ratings are} missing, on {parts:part|parts} {parts}.",
             count=study.missing,
             parts=parts,
         )
-        yield Finding("missing_ratings", found, msg("Each table leaves out only what needs them, and prints its n."))
-    if study.has_standard and (parts := _parts(study, study.standard == BLANK)):
-        found = msg("There is no standard for {parts:part|parts} {parts}.", parts=parts)
-        yield Finding("missing_standard", found, msg("Add it, so that these ratings count against the standard too."))
+        yield Finding("missing_ratings", found, msg("Complete the missing ratings."))

@@ -10,6 +10,7 @@ import numpy as np
 from msa5.kinds.agreement.analysis.judge import badness
 from msa5.kinds.agreement.analysis.model import Judgement, Score, Statistics
 from msa5.kinds.agreement.analysis.wording import score_name, score_number
+from msa5.settings.rules import KAPPAS
 from msa5.stats.cohen import simple_kappa
 from msa5.stats.counting import Ratings, complete_parts, cross_tab
 from msa5.stats.figures import Figure
@@ -40,7 +41,7 @@ def fragility(figures: Statistics, judgement: Judgement) -> Message | None:
             return False
         return grade.severity > verdict.severity or (deciding == [score] and grade is not verdict)
 
-    kappas = [score for score in scores if score.counts is None][:_KAPPAS_TRIED]
+    kappas = [score for score in scores if score.criterion in KAPPAS][:_KAPPAS_TRIED]
     for score in (each for each in scores if each.counts or each in kappas):
         if any(changes(score, value) for value in _one_rating_away(figures, score)):
             return msg(

@@ -8,21 +8,28 @@ from dataclasses import replace
 import numpy as np
 
 from msa5.kinds.agreement.analysis.accuracy import error_rates
+from msa5.kinds.agreement.analysis.defect_classes import misses_by_class
 from msa5.kinds.agreement.analysis.evidence import evidence_gaps
+from msa5.kinds.agreement.analysis.figures import statistics
+from msa5.kinds.agreement.analysis.limit_evidence import limit_gaps
 from msa5.kinds.agreement.analysis.model import Judgement, Score, Statistics
-from msa5.kinds.agreement.analysis.wording import limit_number, score_name, score_value
+from msa5.kinds.agreement.analysis.wording import score_name, score_value
+from msa5.kinds.agreement.study import Study
+from msa5.kinds.grading import at_best_marginal_above, decided_by, name_of
 from msa5.results_table import REASONS
-from msa5.settings.rules import CRITERIA
+from msa5.settings.rules import CRITERIA, Limits
 from msa5.stats.counting import BLANK, Flags
 from msa5.stats.figures import Undefined
-from msa5.stats.proportion import Proportion, exact_interval
-from msa5.text.messages import Message, msg
-from msa5.verdict import Finding, Verdict
+from msa5.stats.proportion import Proportion, interval_by_part
+from msa5.text.messages import msg
+from msa5.verdict import VERDICTS, Finding, Verdict
 
 
 def judge(figures: Statistics) -> Judgement:
     study = figures.study
     stated = _judge(figures, study.good_categories)
+    if study.conflicts_with_limits.any() and stated.verdict.severity < Verdict.INCOMPLETE.severity:
+        return _unless_values_judge_worse(study, stated)
     if study.accept or not study.judges_good_and_bad or not study.has_standard:
         return stated
     # Nothing says which category is good, so each is taken in turn.
@@ -45,21 +52,57 @@ def judge(figures: Statistics) -> Judgement:
             "Nothing says which of {labels:q} means a good part, and the verdict depends on it.",
             labels=list(study.categories),
         ),
+        msg("State which label means a good part."),
         msg("Name the good label in the setting accept or, if no class is the good one, set pass_fail = false."),
     )
     others = tuple(each for each in stated.gaps if each.code != "undefined")
     return Judgement(Verdict.INCOMPLETE, gap.sentence, stated.scores, None, (gap, *others))
 
 
+def _unless_values_judge_worse(study: Study, stated: Judgement) -> Judgement:
+    """A stated standard is kept, but it must not be all that lets a study pass."""
+    by_values = _by_reference_values(study)
+    verdict = _judge(statistics(by_values), by_values.good_categories).verdict
+    if verdict.severity <= stated.verdict.severity:
+        return stated
+    parts = study.part_names(study.conflicts_with_limits)
+    problem = msg(
+        "The standard of {parts:part|parts} {parts} contradicts reference value and limits. "
+        "By the values, the verdict would be: {verdict}.",
+        parts=parts,
+        verdict=VERDICTS[verdict],
+    )
+    gap = Finding(
+        "standard_conflicts_with_limits", problem, msg("Check the standard, the reference value and the limits.")
+    )
+    return Judgement(Verdict.INCOMPLETE, gap.sentence, stated.scores, None, (gap,))
+
+
+def _by_reference_values(study: Study) -> Study:
+    """The study with the standard that the values give. A value names no defect, so only good and bad remain."""
+    good_or_bad = np.append(np.where(study.good_categories, 0, 1), BLANK).astype(np.int8)
+    standard = good_or_bad[study.standard]
+    standard[study.conflicts_with_limits] ^= 1
+    return replace(
+        study,
+        categories=("good", "bad"),
+        accept=("good",),
+        ratings=good_or_bad[study.ratings],
+        standard=standard,
+        settings=study.settings.model_copy(update={"ordinal": False, "order": ()}),
+    )
+
+
 def _judge(figures: Statistics, good: Flags) -> Judgement:
-    scores = tuple(_scores(figures, good))
-    gaps = tuple(evidence_gaps(figures.study, good)) or _undefined(scores)
+    scores = (*_scores(figures, good), *_class_scores(figures, good), *_zone_scores(figures))
+    gaps = (*evidence_gaps(figures.study, good), *limit_gaps(figures)) or _undefined(scores, figures.study)
     worst = max((score for score in scores if score.grade is not Verdict.INCOMPLETE), key=badness, default=None)
     if worst and (worst.grade is Verdict.UNACCEPTABLE or (worst.grade is Verdict.MARGINAL and not gaps)):
-        return Judgement(worst.grade, _decided_by(worst), scores, worst, gaps)
+        reason = decided_by(score_name(worst), score_value(worst), worst.criterion, worst.limits, worst.grade)
+        return Judgement(worst.grade, reason, scores, worst, gaps)
     if gaps:
         return Judgement(Verdict.INCOMPLETE, gaps[0].sentence, scores, None, gaps)
-    reason = msg("Every appraiser meets every limit of the rule set {rules}.", rules=figures.study.rules.name)
+    reason = msg("Every limit of the rule set {rules} is met.", rules=name_of(figures.study.rules))
     return Judgement(Verdict.ACCEPTABLE, reason, scores, None, ())
 
 
@@ -72,11 +115,8 @@ def _scores(figures: Statistics, good: Flags) -> Iterator[Score]:
     study, rules = figures.study, figures.study.rules
 
     def rate(criterion: str, section: str, appraiser: str, counts: Proportion, trials: int = 1) -> Iterator[Score]:
-        """Repeated ratings of a part are not independent, so for the interval its `trials` count as one."""
         if limits := rules.criteria.get(criterion):
-            interval = counts.interval
-            if trials > 1 and counts.total:
-                interval = exact_interval(counts.count / trials, counts.total / trials, study.settings.confidence)
+            interval = interval_by_part(counts, trials, study.settings.confidence)
             yield Score(criterion, section, appraiser, counts.percent, limits, counts=counts, interval=interval)
 
     if rules.cohen_kappa:
@@ -100,8 +140,48 @@ def _scores(figures: Statistics, good: Flags) -> Iterator[Score]:
             yield from rate("false_alarm_rate", "each_vs_standard", accuracy.appraiser, false_alarms, trials)
 
 
-def _undefined(scores: tuple[Score, ...]) -> tuple[Finding, ...]:
-    if not scores:
+def _class_scores(figures: Statistics, good: Flags) -> Iterator[Score]:
+    """A defect that is mostly missed fails a study where the miss rate is a criterion, and holds it back elsewhere."""
+    study = figures.study
+    most = study.rules.evidence.class_miss_percent
+    limits = Limits(acceptable=most) if study.rules.miss_rate else at_best_marginal_above(most)
+    for each in figures.class_misses if study.accept else misses_by_class(study, good):
+        if each.misses.total:
+            rate = each.misses
+            yield Score(
+                "class_miss_rate",
+                "defect_class",
+                each.appraiser,
+                rate.percent,
+                limits,
+                counts=rate,
+                category=each.defect,
+            )
+
+
+def _zone_scores(figures: Statistics) -> Iterator[Score]:
+    study, grey = figures.study, figures.grey_zone
+    if grey is None:
+        return
+    # A zone that no wrong decision has widened shows only how far apart the parts lie.
+    wrong = [zone.width for zone in grey.judged.values() if zone.has_wrong_decisions]
+    if limits := study.rules.percent_grr:
+        score = Score("percent_grr", "grey_zone", "", grey.percent_grr_judged, limits)
+        by_wrong_decisions = score.grade_of(study.specification.percent_grr(max(wrong, default=0.0)))
+        # Parts that are too easy make a study incomplete. They do not make its gauge unacceptable.
+        if score.grade is not Verdict.UNACCEPTABLE or by_wrong_decisions is score.grade or not any(limit_gaps(figures)):
+            yield score
+    most = study.rules.evidence.grey_zone_percent
+    if wrong and float(study.specification.percent_of_tolerance(max(wrong))) > most:
+        yield Score("grey_zone", "grey_zone", "", grey.percent_of_tolerance, at_best_marginal_above(most))
+
+
+def _undefined(scores: tuple[Score, ...], study: Study) -> tuple[Finding, ...]:
+    if study.rules.percent_grr and study.has_values and not study.accept:
+        problem = msg("Nothing says which label means a good part.")
+        hint = msg("Name the good label in the setting accept.")
+        return (Finding("undefined", problem, msg("State which label means a good part."), hint),)
+    if not any(score.criterion in study.rules.criteria for score in scores):
         problem = msg("No criterion of the rule set applies to this study.")
         return (Finding("no_criterion", problem, msg("Use a rule set with a limit for kappa or effectiveness.")),)
     for score in scores:
@@ -115,14 +195,3 @@ def _undefined(scores: tuple[Score, ...]) -> tuple[Finding, ...]:
                 Finding("undefined", problem, msg("Repeat the study with parts of every category, rated in full.")),
             )
     return ()
-
-
-def _decided_by(score: Score) -> Message:
-    acceptable, marginal = (limit_number(score.criterion, limit) for limit in score.limits.bounds)
-    bound = msg("at most") if score.lower_is_better else msg("at least")
-    needs = msg("acceptable needs {bound} {limit}", bound=bound, limit=acceptable)
-    if score.grade is Verdict.UNACCEPTABLE and marginal != acceptable:
-        needs = msg("{needs}, marginal {bound} {limit}", needs=needs, bound=bound, limit=marginal)
-    return msg(
-        "Decided by {figure}, at {value}: {needs}.", figure=score_name(score), value=score_value(score), needs=needs
-    )

@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from msa5.kinds.agreement.analysis.comparisons import Comparison, Symmetry
+from msa5.kinds.agreement.analysis.defect_classes import ClassMisses
 from msa5.kinds.agreement.study import Study
-from msa5.settings.rules import ERROR_RATES, Limits
+from msa5.kinds.grading import grade
+from msa5.settings.rules import LOWER_IS_BETTER, Limits
 from msa5.stats.figures import Figure, Interval, KappaTable, Undefined, ratio
 from msa5.stats.grey_zone import GreyZone
 from msa5.stats.kendall import Concordance, Correlation
@@ -45,6 +47,9 @@ class Accuracy:
     """Parts given the row's category in every trial, by their standard. The diagonal holds the right ones."""
     complete_by_standard: tuple[int, ...]
     """The parts rated in every trial, by their standard."""
+    misses_by_part: Interval | None = None
+    false_alarms_by_part: Interval | None = None
+    """The intervals that reports print for one appraiser. Those in `misses` and `false_alarms` count each rating."""
 
     def always_rated(self, rated: int, standard: int) -> tuple[int, Figure]:
         """Minitab's "# a / b": the parts of one standard that got one category in every trial, and their percentage."""
@@ -72,6 +77,7 @@ class Statistics:
     all_vs_standard: Agreement | None = None
     accuracy: tuple[Accuracy, ...] = ()
     overall_accuracy: Accuracy | None = None
+    class_misses: tuple[ClassMisses, ...] = ()
     reliability: Reliability | None = None
     symmetry: tuple[Symmetry, ...] = ()
     grey_zone: GreyZone | None = None
@@ -103,22 +109,19 @@ class Score:
     versus: str = ""
     counts: Proportion | None = None
     interval: Interval | None = None
+    category: str = ""
+    """The defect class, for the criterion class_miss_rate."""
 
     @property
     def lower_is_better(self) -> bool:
-        return self.criterion in ERROR_RATES
+        return self.criterion in LOWER_IS_BETTER
 
     @property
     def grade(self) -> Verdict:
         return self.grade_of(self.value)
 
     def grade_of(self, value: Figure) -> Verdict:
-        if isinstance(value, Undefined):
-            return Verdict.INCOMPLETE
-        acceptable, marginal = (
-            value <= limit if self.lower_is_better else value >= limit for limit in self.limits.bounds
-        )
-        return Verdict.ACCEPTABLE if acceptable else Verdict.MARGINAL if marginal else Verdict.UNACCEPTABLE
+        return grade(self.criterion, self.limits, value)
 
 
 @dataclass(frozen=True)

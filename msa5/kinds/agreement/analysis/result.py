@@ -11,7 +11,7 @@ from msa5.kinds.agreement.analysis.model import Judgement, Statistics
 from msa5.kinds.provenance import CrossCheck
 from msa5.results_table import frame_of
 from msa5.text.messages import Message
-from msa5.verdict import Finding, Verdict
+from msa5.verdict import Finding, Verdict, hints_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +38,8 @@ class Result(Statistics):
         Every figure against its limits, the gaps in the evidence, and whether the verdict is fragile.
     findings : tuple of Finding
         What the study shows in particular and what to do, the most urgent first.
+    hints : tuple of Message
+        The settings that would close a gap. They are for the user, and stay off the report.
     cohen, cohen_standard : tuple of Comparison
         Cohen's kappa of each pair of appraisers, and of each appraiser against the standard.
     within, each_vs_standard : tuple of Agreement
@@ -48,6 +50,8 @@ class Result(Statistics):
         Each appraiser's accuracy, effectiveness, misses and false alarms.
     overall_accuracy : Accuracy or None
         The same for all together; None without a standard.
+    class_misses : tuple of ClassMisses
+        Each appraiser's misses in each defect class; empty if the defects are not classed.
     reliability : Reliability or None
         Krippendorff's alpha, Gwet's AC1 and the ICC; None with one appraiser.
     symmetry : tuple of Symmetry
@@ -69,6 +73,10 @@ class Result(Statistics):
     @property
     def reason(self) -> Message:
         return self.judgement.reason
+
+    @property
+    def hints(self) -> tuple[Message, ...]:
+        return hints_of((*self.judgement.gaps, *self.findings))
 
     def to_frame(self) -> pd.DataFrame:
         """The results table: one row per figure."""

@@ -8,10 +8,10 @@ from itertools import permutations
 from msa5.kinds.agreement.analysis.comparisons import comparison_rows
 from msa5.kinds.agreement.analysis.model import Accuracy, Agreement
 from msa5.kinds.agreement.analysis.result import Result
+from msa5.kinds.header import header_rows
 from msa5.results_table import Row, Value, interval_ends, rows_of
-from msa5.settings import HEADER_FIELDS
 from msa5.stats.figures import Undefined, ratio
-from msa5.stats.grey_zone import Zone
+from msa5.stats.grey_zone import GreyZone, Zone
 from msa5.stats.proportion import Proportion
 
 
@@ -57,6 +57,8 @@ def _accuracy_rows(section: str, each: Accuracy, categories: tuple[str, ...]) ->
         "mixed_percent": each.mixed.percent,
         **{f"accuracy_trial_{trial}": share.percent for trial, share in enumerate(each.by_trial, 1) if share.total},
     }
+    for name, ends in (("miss_rate", each.misses_by_part), ("false_alarm_rate", each.false_alarms_by_part)):
+        figures |= interval_ends(f"{name}_by_part", ends) if ends else {}
     yield from rows_of(section, figures, each.appraiser)
     for category, share in zip(categories, each.by_standard, strict=True):
         yield from rows_of(section, _rate("accuracy", share), each.appraiser, category=category)
@@ -68,7 +70,6 @@ def _accuracy_rows(section: str, each: Accuracy, categories: tuple[str, ...]) ->
 
 def _study_rows(result: Result) -> Iterator[Row]:
     study, judgement = result.study, result.judgement
-    header = {key: value for key in HEADER_FIELDS if (value := getattr(study.settings, key))}
     yield from rows_of(
         "study",
         {
@@ -89,9 +90,7 @@ def _study_rows(result: Result) -> Iterator[Row]:
     )
     yield Row("study", "", "", "", "", "verdict", str(judgement.verdict), str(judgement.reason))
     yield Row("study", "", "", "", "", "fragile", int(bool(judgement.fragile)), str(judgement.fragile or ""))
-    yield from rows_of(
-        "study", {key: ", ".join(value) if isinstance(value, tuple) else str(value) for key, value in header.items()}
-    )
+    yield from header_rows(study.settings)
 
 
 def figure_rows(result: Result) -> Iterator[Row]:
@@ -107,6 +106,9 @@ def figure_rows(result: Result) -> Iterator[Row]:
         yield from _accuracy_rows("each_vs_standard", accuracy, categories)
     if result.overall_accuracy:
         yield from _accuracy_rows("overall_accuracy", result.overall_accuracy, categories)
+    for each in result.class_misses:
+        figures = {"parts": each.parts, **_rate("miss_rate", each.misses)}
+        yield from rows_of("defect_class", figures, each.appraiser, category=each.defect)
     if result.reliability:
         yield from rows_of("between", vars(result.reliability))
     for test in result.symmetry:
@@ -116,9 +118,17 @@ def figure_rows(result: Result) -> Iterator[Row]:
             test.appraiser,
             test.versus,
         )
-    if grey := result.grey_zone:
-        widths = {
-            f"width_{side}": zone.width if isinstance(zone, Zone) else zone
-            for side, zone in (("lower", grey.lower), ("upper", grey.upper))
-        }
-        yield from rows_of("grey_zone", {**widths, "width": grey.width, "percent_grr": grey.percent_grr})
+    if result.grey_zone:
+        yield from _grey_zone_rows(result.grey_zone)
+
+
+def _grey_zone_rows(grey: GreyZone) -> Iterator[Row]:
+    figures = {
+        f"width_{side}": zone.width if isinstance(zone, Zone) else zone
+        for side, zone in (("lower", grey.lower), ("upper", grey.upper))
+    }
+    figures |= {"width": grey.width, "percent_grr": grey.percent_grr}
+    for side, judged in grey.judged.items():
+        figures |= {f"judged_width_{side}": judged.width, f"offset_{side}": judged.offset}
+    figures |= {"percent_grr_judged": grey.percent_grr_judged, "percent_of_tolerance": grey.percent_of_tolerance}
+    return rows_of("grey_zone", figures)

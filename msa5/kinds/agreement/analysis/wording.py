@@ -45,17 +45,17 @@ def score_name(score: Score) -> Message:
         ("effectiveness", "each_vs_standard"): msg("the effectiveness of {appraiser}", appraiser=who),
         ("miss_rate", "each_vs_standard"): msg("the miss rate of {appraiser}", appraiser=who),
         ("false_alarm_rate", "each_vs_standard"): msg("the false alarm rate of {appraiser}", appraiser=who),
+        ("class_miss_rate", "defect_class"): msg(
+            "the miss rate of {appraiser} on {defect:q}", appraiser=who, defect=score.category
+        ),
+        ("percent_grr", "grey_zone"): msg("the %GRR of the grey zone"),
+        ("grey_zone", "grey_zone"): msg("the share of the tolerance over which decisions vary"),
     }[score.criterion, score.section]
 
 
 def score_number(score: Score, value: float) -> Number:
     is_kappa = score.criterion in KAPPAS
     return Number.beside(value, 2 if is_kappa else 1, *score.limits.bounds, percent=not is_kappa)
-
-
-def limit_number(criterion: str, limit: float) -> Number:
-    is_kappa = criterion in KAPPAS
-    return Number.beside(limit, 2 if is_kappa else 0, limit, percent=not is_kappa)
 
 
 def score_value(score: Score) -> Text | Number:

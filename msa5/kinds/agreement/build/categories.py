@@ -13,7 +13,7 @@ from msa5.kinds.agreement.build.typos import mistyped
 from msa5.kinds.agreement.study import MAX_CATEGORIES
 from msa5.loader.content import MAX_GRADES
 from msa5.loader.questions import Proposal, Question
-from msa5.loader.vocabulary import meaning, word_key, words
+from msa5.loader.vocabulary import meaning, word_key, word_keys, words
 from msa5.observations import Observations
 from msa5.settings import Settings
 from msa5.stats.counting import BLANK, Flags, Ratings
@@ -21,7 +21,7 @@ from msa5.text.addresses import refusal
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
 from msa5.text.pool import EMPTY, distinct, is_error
-from msa5.text.values import label_key, name_key, parse_number
+from msa5.text.values import label_key, name_key, parse_measurement, parse_number
 
 _NOT_RATED = ("*", ".", "nan")  # As Minitab, SAS and pandas write a missing value. R's NA may also be a class.
 _MOST_TEXTS, _SAMPLED_TEXTS = 100_000, 1000  # With so many different texts, a sample tells which limit they pass.
@@ -29,6 +29,8 @@ _SHOWN_CELLS, _NAMED_CELLS = 50, 4
 
 Spellings = dict[str, Counter[str]]
 """For each label's key, how often each of its spellings occurs."""
+_FINEST_GRADE = 0.25
+"""Grades come in whole, half or quarter steps."""
 
 
 @dataclass
@@ -66,7 +68,7 @@ def find_categories(ratings: Observations, standards: Observations, settings: Se
         in_standard, in_ratings = _spellings(standards, blank), _spellings(ratings, blank)
     if not in_ratings:
         raise InputError(msg("The file holds no ratings."))
-    _check_not_measured(ratings, in_ratings, settings)
+    _check_not_measured(ratings, in_ratings, bool(in_standard), settings)
     spellings = {
         key: in_standard.get(key, Counter()) + in_ratings.get(key, Counter()) for key in in_standard | in_ratings
     }
@@ -204,12 +206,18 @@ def _synonyms(texts: dict[str, str], *sources: Spellings) -> dict[str, str]:
     return {key: min(keys, key=weight) for keys in groups.values() for key in keys}
 
 
-def _check_not_measured(ratings: Observations, found: Spellings, settings: Settings) -> None:
+def _check_not_measured(ratings: Observations, found: Spellings, has_standard: bool, settings: Settings) -> None:
     numbers = sum(parse_number(key) is not None for key in found)
     if numbers > MAX_GRADES and not (settings.ordered or settings.categories):
         problem = msg(
             "The ratings are more than 20 different numbers, so they look like continuous measurements, which need a "
             "variable gauge R&R study. If they are grades, set ordinal = true."
+        )
+        raise refusal(problem, [ratings.place((ratings.value != EMPTY).argmax())], "ordinal")
+    if not (settings.ordered or settings.categories) and _are_decimal_readings(ratings, found, has_standard):
+        problem = msg(
+            "These decimals look like measurements, which need a variable gauge R&R study, and msa5 analyses "
+            "ratings. If they are grades, set ordinal = true; if they are codes, list them in categories."
         )
         raise refusal(problem, [ratings.place((ratings.value != EMPTY).argmax())], "ordinal")
     pieces = {key: re.split(r"\s*[/,;|]\s*", key) for key in list(found)[:MAX_CATEGORIES]}
@@ -220,6 +228,18 @@ def _check_not_measured(ratings: Observations, found: Spellings, settings: Setti
         raise _foreign(ratings, joined, msg("This cell holds several ratings. Give each trial a column."))
     if len(found) > MAX_CATEGORIES:
         raise InputError(msg("The ratings have more than the limit of 50 categories."), "rating_columns")
+
+
+def _are_decimal_readings(ratings: Observations, found: Spellings, has_standard: bool) -> bool:
+    """Decimals under a heading such as "Measurement" are. So are decimals finer than grades, with no standard."""
+    numbers = [parse_measurement(key) for key in found]
+    decimals = [number for number in numbers if number is not None and number % 1]
+    if not decimals or None in numbers:
+        return False
+    headings = {ratings.origins[origin].heading for origin in distinct(ratings.origin).tolist()}
+    if any(not words().measurements.isdisjoint(word_keys(heading)) for heading in headings):
+        return True
+    return not has_standard and len(numbers) > 2 and any(number % _FINEST_GRADE for number in decimals)
 
 
 def _check_against_standard(ratings: Observations, in_standard: Spellings, in_ratings: Spellings) -> None:

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msa5.kinds.agreement.build.categories import Categories, good_by_custom, good_by_words
-from msa5.kinds.agreement.build.design import Design
+from msa5.kinds.agreement.build.design import Design, Names
+from msa5.kinds.measures import specification_of
 from msa5.loader.legend import explains, good_by_legend
 from msa5.loader.vocabulary import meaning
 from msa5.observations import Observations, Remark
 from msa5.settings import Settings
 from msa5.stats.counting import BLANK, Floats, Ratings
-from msa5.stats.grey_zone import within_limits
 from msa5.text.addresses import refusal
 from msa5.text.errors import InputError
 from msa5.text.messages import Message, msg
@@ -30,12 +30,20 @@ def stated_standard(entries: Observations, categories: Categories, design: Desig
     values = categories.of(entries)
     given = values != BLANK
     problem = msg("standards")
-    return _per_part(
-        entries.where(given), values[given], design, np.full(len(design.parts.names), BLANK, np.int8), problem
+    return per_part(
+        entries.where(given), values[given], design.parts, np.full(len(design.parts.names), BLANK, np.int8), problem
     )
 
 
 def reference_values(entries: Observations, design: Design) -> Floats:
+    values = measured_values(entries)
+    given = ~np.isnan(values)
+    empty = np.full(len(design.parts.names), np.nan)
+    return per_part(entries.where(given), values[given], design.parts, empty, msg("reference values"))
+
+
+def measured_values(entries: Observations) -> Floats:
+    """Each cell's number, or NaN for a mark such as "-"."""
     codes, first, inverse = np.unique(entries.value, return_index=True, return_inverse=True)
     texts = [without_unit(text) for text in entries.pool.texts(codes)]
     numbers = [parse_number(text) for text in texts]
@@ -48,23 +56,21 @@ def reference_values(entries: Observations, design: Design) -> Floats:
                 "{text:q} can be read two ways, since other reference values have a decimal point.", text=text
             )
             raise refusal(problem, [entries.place(entry)])
-    values = np.array(numbers, float)[inverse]
-    given = ~np.isnan(values)
-    empty = np.full(len(design.parts.names), np.nan)
-    return _per_part(entries.where(given), values[given], design, empty, msg("reference values"))
+    return np.array(numbers, float)[inverse]
 
 
-def _per_part(
-    entries: Observations, values: NDArray[Any], design: Design, result: NDArray[Any], what: Message
+def per_part(
+    entries: Observations, values: NDArray[Any], parts: Names, result: NDArray[Any], what: Message
 ) -> NDArray[Any]:
-    part = design.parts.index(entries.part)
+    """`result`, with each part's one value put in. Two values for a part are refused."""
+    part = parts.index(entries.part)
     result[part[::-1]] = values[::-1]
     if (conflicts := np.flatnonzero(result[part] != values)).size:
         second = conflicts[0]
         first = (part == part[second]).argmax()
         problem = msg(
             "Part {part} has two {what}: {second:q} here and {first:q} at {other}. Correct one of them.",
-            part=design.parts.names[part[second]],
+            part=parts.names[part[second]],
             what=what,
             second=entries.pool[entries.value[second]],
             first=entries.pool[entries.value[first]],
@@ -137,7 +143,7 @@ def _by_codes(codes: Observations, design: Design) -> Iterator[int]:
 
 def _by_limits(standard: Ratings, values: Floats, settings: Settings) -> set[int]:
     known = (standard != BLANK) & ~np.isnan(values)
-    inside = within_limits(values, *settings.bounds)[known]
+    inside = specification_of(settings).holds(values)[known]
     if not settings.limits or inside.all() or not inside.any():
         return set()
     fits = [(standard[known] == index) == inside for index in (0, 1)]
@@ -163,5 +169,5 @@ def standard_from_limits(
         )
         raise InputError(problem, "accept")
     index = names.index(good[0])
-    standard[open_parts] = np.where(within_limits(values, *settings.bounds), index, 1 - index)[open_parts]
+    standard[open_parts] = np.where(specification_of(settings).holds(values), index, 1 - index)[open_parts]
     return int(open_parts.sum())

@@ -1,4 +1,4 @@
-"""Parts that need attention, the map of wrong ratings, Bowker's test and the grey zone."""
+"""Parts that need attention, the map of wrong ratings, misses by defect class, and Bowker's test."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from msa5.document.model import NOT_APPLICABLE, Block, Chart, Place, Section, Table, name, shortened
-from msa5.kinds.agreement.analysis.accuracy import acceptance
 from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.report.page_one import FINDINGS_ON_PAGE_ONE
 from msa5.kinds.agreement.study import Study
+from msa5.kinds.measures import REFERENCE_VALUE
+from msa5.kinds.sections import absent
 from msa5.stats.counting import BLANK, Flags, Ratings, votes
-from msa5.stats.grey_zone import GRR_LIMITS, Zone
+from msa5.stats.figures import undefined_first
 from msa5.text.messages import Language, Text, msg
 
 _LISTED_PARTS = 12
@@ -22,6 +22,8 @@ _MAPPED_PARTS = 55
 """With more columns, the map's labels would overlap."""
 _MAPPED_APPRAISERS = 25
 """With more rows, the map would take more than half a page."""
+_CLASS_COLUMNS = 5
+"""So many rates, with their counts, fit the page's width."""
 _LISTED_PAIRS = 6
 """All the pairs of four appraisers."""
 
@@ -42,19 +44,53 @@ def section(result: Result, abridged: bool) -> Section:
     missed = (study.is_good(study.all_columns) & study.is_bad(study.standard)).sum(axis=0)
     worst = [int(part) for part in np.lexsort((-counts, missed == 0)) if counts[part]]
     blocks: list[Block] = []
-    if abridged and (more := result.findings[FINDINGS_ON_PAGE_ONE:]):
-        blocks.append(
-            Table(msg("Further findings"), [], [[each.message, each.action] for each in more], text_columns=(0, 1))
-        )
     if worst:
         blocks += [_parts(study, wrong, worst, _LISTED_PARTS if abridged else len(worst)), *_map(study, wrong, worst)]
     else:
         blocks.append(msg("No part was rated wrongly or in two ways."))
-    return Section(msg("Parts that need attention"), [*blocks, _symmetry(result, abridged)])
+    return Section(
+        msg("Parts that need attention"), [*_classes(result, abridged), *blocks, _symmetry(result, abridged)]
+    )
+
+
+def _classes(result: Result, abridged: bool) -> Iterator[Table]:
+    """Defect classes by appraisers. Pages show the appraisers who missed most."""
+    study = result.study
+    found = {(each.defect, each.appraiser): each for each in result.class_misses}
+    parts = {each.defect: each.parts for each in result.class_misses}
+    if not found:
+        return
+    names, most = list(study.appraisers), study.rules.evidence.class_miss_percent
+    notes: list[Text] = [msg("Accepts over ratings of the bad parts of each class.")]
+
+    def worst(appraiser: str) -> float:
+        return max(undefined_first(found[defect, appraiser].misses.percent) for defect in parts)
+
+    if abridged and len(names) > _CLASS_COLUMNS:
+        notes.append(
+            msg("These are the {shown} weakest of {count} appraisers.", shown=_CLASS_COLUMNS, count=len(names))
+        )
+        names = sorted(names, key=worst, reverse=True)[:_CLASS_COLUMNS]
+    rows = [
+        [
+            defect,
+            count,
+            *(
+                Place("defect_class", who, category=defect).rate("miss_rate", found[defect, who].misses, most)
+                for who in names
+            ),
+        ]
+        for defect, count in parts.items()
+    ]
+    marked = {
+        row for row, defect in enumerate(parts) if any(float(found[defect, who].misses.percent) > most for who in names)
+    }
+    head = [msg("Defect class"), msg("Parts"), *map(name, names)]
+    yield Table(msg("Misses by defect class"), [head], rows, notes, marked=marked)
 
 
 def _parts(study: Study, wrong: Flags, worst: list[int], most: int) -> Table:
-    has_values = not np.isnan(study.reference_values).all()
+    has_values, notation = study.has_values, study.notation
     rows = []
     for part in worst[:most]:
         ratings, standard, value = study.ratings[:, :, part], study.standard[part], float(study.reference_values[part])
@@ -63,7 +99,7 @@ def _parts(study: Study, wrong: Flags, worst: list[int], most: int) -> Table:
             [
                 study.parts[part],
                 NOT_APPLICABLE if standard == BLANK else study.categories[standard],
-                *([NOT_APPLICABLE if math.isnan(value) else value] if has_values else []),
+                *([NOT_APPLICABLE if math.isnan(value) else notation.value(value)] if has_values else []),
                 f"{by.sum()}/{(ratings != BLANK).sum()}",
                 tuple(study.categories[each] for each in np.unique(ratings[wrong[:, :, part]])),
                 tuple(
@@ -77,7 +113,7 @@ def _parts(study: Study, wrong: Flags, worst: list[int], most: int) -> Table:
     head = [
         msg("Part"),
         msg("Standard"),
-        *([msg("Reference value")] if has_values else []),
+        *([notation.heading(REFERENCE_VALUE)] if has_values else []),
         differing,
         msg("Rated as"),
         msg("By"),
@@ -122,7 +158,7 @@ def _map(study: Study, wrong: Flags, worst: list[int]) -> Iterator[Chart]:
 def _symmetry(result: Result, abridged: bool) -> Block:
     tests = list(result.symmetry)
     if not tests:
-        return msg("Bowker's test needs two appraisers with repeated trials, and good and bad parts.")
+        return absent(msg("Bowker's test needs two appraisers with repeated trials, and good and bad parts."))
     notes = [
         msg(
             "Parts are classed as always good, mixed or always bad. A small p means that the two differ systematically."
@@ -143,56 +179,4 @@ def _symmetry(result: Result, abridged: bool) -> Block:
     ]
     return Table(
         msg("Bowker's test of symmetry (ISO 22514-7)"), [[msg("Comparison"), "n", "χ²", msg("DF"), "p"]], rows, notes
-    )
-
-
-def grey_zone_section(result: Result) -> Section:
-    title, study, grey = msg("Grey zone"), result.study, result.grey_zone
-    if grey is None:
-        return Section(title, [msg("Signal detection needs reference values, limits and a good label.")])
-    sides = [
-        (label, limit, zone)
-        for label, limit, zone in zip(
-            (msg("Lower limit"), msg("Upper limit")), study.settings.bounds, (grey.lower, grey.upper), strict=True
-        )
-        if zone
-    ]
-    zones = [zone for _, _, zone in sides if isinstance(zone, Zone)]
-
-    def draw(language: Language) -> str:
-        from msa5.document import charts
-
-        known, accepted = acceptance(study)
-        points = list(zip(study.reference_values[known].tolist(), accepted.tolist(), strict=True))
-        return charts.acceptance_chart(
-            points, [limit for _, limit, _ in sides], [(zone.accepted, zone.rejected) for zone in zones], language
-        )
-
-    rows: list[list[object]] = [
-        [label, limit, *((zone.accepted, zone.rejected, zone.width) if isinstance(zone, Zone) else [zone] * 3), ""]
-        for label, limit, zone in sides
-    ]
-    grr = Place("grey_zone").number("percent_grr", grey.percent_grr, 1, *GRR_LIMITS, percent=True)
-    rows.append([msg("Mean width d"), "", "", "", grey.width, grr])
-    notes = []
-    if isinstance(grey.divisor, float):
-        by_sigma = grey.divisor < study.settings.bounds[1] - study.settings.bounds[0]
-        notes.append(
-            msg(
-                "%GRR = d / {divisor} ({what}).",
-                divisor=grey.divisor,
-                what=msg("six process standard deviations") if by_sigma else msg("the tolerance"),
-            )
-        )
-    if len(zones) == 1:
-        notes.append(msg("Only one limit has a zone, so d is its width."))
-    if any(zone.interleaved for zone in zones):
-        notes.append(msg("Decisions interleave, so the zone spans every part that is out of order."))
-    head = ["", msg("Limit"), msg("Last always accepted"), msg("First always rejected"), msg("Width"), "%GRR"]
-    return Section(
-        title,
-        [
-            Chart(msg("Acceptance against reference value; the grey zones are shaded"), draw),
-            Table("", [head], rows, notes),
-        ],
     )

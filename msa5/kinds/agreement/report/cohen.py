@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,7 +10,8 @@ from msa5.document.model import Block, Cell, Compound, Grid, Place, Section, Tab
 from msa5.kinds.agreement.analysis.comparisons import Comparison
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import BANDS, pair_name
-from msa5.kinds.agreement.report.page_one import confidence_level
+from msa5.kinds.grading import confidence_level
+from msa5.kinds.sections import absent
 from msa5.stats.figures import Figure, Undefined, undefined_first
 from msa5.text.messages import Message, Number, Text, msg
 
@@ -24,6 +26,8 @@ _MOST_CATEGORIES = 12
 """A wider cross-tab does not fit the page's width."""
 _MATRIX_APPRAISERS = 16
 """A wider matrix of kappas does not fit the page's width."""
+_PAIRS_ACROSS = 6
+"""So many columns of the appendix fit the page's width."""
 _RELATIVES: dict[str, Text] = {
     "scott_pi": msg("Scott's pi"),
     "brennan_prediger": "Brennan–Prediger",
@@ -39,12 +43,10 @@ _RELATIVES: dict[str, Text] = {
 def section(result: Result, abridged: bool) -> Section:
     study = result.study
     if not result.comparisons:
-        return Section(TITLE, [msg("One appraiser without a standard gives nothing to compare.")])
+        return Section(TITLE, [absent(msg("One appraiser without a standard gives nothing to compare."))])
     blocks: list[Block] = []
-    listed = tabulated = result.comparisons
-    if abridged and len(result.cohen) > _MOST_PAIRS:
-        lowest = sorted(result.cohen, key=lambda each: undefined_first(each.kappa))[:_LOWEST_PAIRS]
-        listed = tabulated = (*lowest, *result.cohen_standard)
+    listed = tabulated = _listed(result, abridged)
+    if len(listed) < len(result.comparisons):
         blocks.append(
             msg(
                 "Of the {count} pairs, the tables list the 6 with the lowest kappa. The attached results hold all.",
@@ -69,12 +71,20 @@ def section(result: Result, abridged: bool) -> Section:
         blocks.append(Grid([cross_tab(each) for each in tabulated], 3))
     limits = study.rules.cohen_kappa.bounds if study.rules.cohen_kappa else ()
     level = confidence_level(study.settings.confidence)
-    blocks += [
-        kappa_table(listed, level, limits),
-        error_table(listed, level),
-        relatives_table(listed, _overall(result)),
-    ]
-    return Section(TITLE, blocks)
+    return Section(TITLE, [*blocks, kappa_table(listed, level, limits)])
+
+
+def appendix(result: Result, abridged: bool) -> Section:
+    level, listed = confidence_level(result.study.settings.confidence), _listed(result, abridged)
+    tables = further_table(listed, level, _overall(result)) if listed else []
+    return Section(msg("Further statistics"), tables)
+
+
+def _listed(result: Result, abridged: bool) -> tuple[Comparison, ...]:
+    if not abridged or len(result.cohen) <= _MOST_PAIRS:
+        return result.comparisons
+    lowest = sorted(result.cohen, key=lambda each: undefined_first(each.kappa))[:_LOWEST_PAIRS]
+    return (*lowest, *result.cohen_standard)
 
 
 def _place(each: Comparison) -> Place:
@@ -106,15 +116,9 @@ def cross_tab(each: Comparison) -> Table:
 
 
 def kappa_table(comparisons: Sequence[Comparison], level: Number, limits: Sequence[float] = ()) -> Table:
-    head = [
-        msg("Comparison"),
-        "n",
-        msg("Observed pₒ"),
-        msg("Expected pₑ"),
-        msg("Kappa"),
-        msg("{level} interval", level=level),
-        "Landis–Koch",
-    ]
+    span = msg("{level} interval", level=level)
+    groups = [Cell("", span=5), msg("By part"), Cell(msg("Textbook (Cohen 1960)"), span=4)]
+    head = [msg("Comparison"), "n", "pₒ", "pₑ", msg("Kappa"), span, msg("SE"), span, "z", "p"]
     rows = [
         [
             pair_name(each),
@@ -123,62 +127,47 @@ def kappa_table(comparisons: Sequence[Comparison], level: Number, limits: Sequen
             at.number("p_expected", each.p_expected, 4),
             at.number("cohen_kappa", each.kappa, 4, *limits),
             at.interval("ci", each.ci, 3),
-            band if isinstance(band := each.landis_koch, Undefined) else BANDS[band],
+            at.number("se_cohen", each.se_cohen, 4),
+            at.interval("wald", each.wald, 3),
+            at.number("wald_z", each.wald_z, 2),
+            at.number("wald_p", each.wald_p, 4),
         ]
         for each, at in zip(comparisons, map(_place, comparisons), strict=True)
     ]
-    note = msg("Kappa = (pₒ − pₑ) / (1 − pₑ). This interval takes the part as the unit; charts and conclusions use it.")
-    return Table(msg("Cohen's kappa"), [head], rows, [note])
-
-
-def error_table(comparisons: Sequence[Comparison], level: Number) -> Table:
-    se, span = msg("SE"), msg("{level} interval", level=level)
-    groups = [
-        "",
-        Cell(msg("Textbook (Cohen 1960)"), span=4),
-        Cell(msg("Asymptotic (1969)"), span=2),
-        Cell(msg("Test of kappa = 0"), span=3),
-    ]
-    rows = [
-        [
-            pair_name(each),
-            *(
-                at.number("se_cohen", each.se_cohen, 4),
-                at.interval("wald", each.wald, 3),
-                at.number("wald_z", each.wald_z, 2),
-                at.number("wald_p", each.wald_p, 4),
-            ),
-            *(at.number("se_asymptotic", each.se_asymptotic, 4), at.interval("asymptotic", each.asymptotic, 3)),
-            *(at.number("se_null", each.se_null, 4), at.number("z", each.z, 2), at.number("p", each.p, 4)),
-        ]
-        for each, at in zip(comparisons, map(_place, comparisons), strict=True)
-    ]
-    note = msg("These take every rating as independent. The first p is two-sided, the second one-sided.")
-    return Table(
-        msg("Standard errors and tests"),
-        [groups, [msg("Comparison"), se, span, "z", "p", se, span, se, "z", "p"]],
-        rows,
-        [note],
+    note = msg(
+        "Kappa = (pₒ − pₑ) / (1 − pₑ), from the observed agreement pₒ and that expected by chance, pₑ. Charts and "
+        "conclusions use the interval by part. The textbook figures take every rating as independent; p is two-sided."
     )
+    return Table(msg("Cohen's kappa"), [groups, head], rows, [note])
 
 
-def relatives_table(comparisons: Sequence[Comparison], notes: Sequence[Text] = ()) -> Table:
-    def figures(each: Comparison) -> dict[str, Figure]:
+def further_table(comparisons: Sequence[Comparison], level: Number, notes: Sequence[Text] = ()) -> list[Table]:
+    """All else about each kappa: a row for each figure, and a column for each comparison."""
+
+    def figures(each: Comparison) -> dict[Text, object]:
+        at, band = _place(each), each.landis_koch
         weighted = {"linear_kappa": each.linear, "quadratic_kappa": each.quadratic}
         found = vars(each.relatives) | {key: test.kappa for key, test in weighted.items() if test}
-        return {key: found[key] for key in _RELATIVES if found.get(key) is not None}
+        return {
+            msg("Asymptotic SE (1969)"): at.number("se_asymptotic", each.se_asymptotic, 4),
+            msg("Asymptotic {level} interval", level=level): at.interval("asymptotic", each.asymptotic, 2),
+            msg("SE at kappa = 0"): at.number("se_null", each.se_null, 4),
+            msg("z at kappa = 0"): at.number("z", each.z, 2),
+            msg("p, one-sided"): at.number("p", each.p, 4),
+            **{label: at.number(key, found[key], 3) for key, label in _RELATIVES.items() if found.get(key) is not None},
+            msg("Landis–Koch band"): band if isinstance(band, Undefined) else BANDS[band],
+        }
 
-    columns = [_RELATIVES[key] for key in figures(comparisons[0])]
-    rows = [
-        [pair_name(each), *(_place(each).number(key, figure, 3) for key, figure in figures(each).items())]
-        for each in comparisons
-    ]
-    return Table(
-        msg("Related coefficients"),
-        [[msg("Comparison"), *columns]],
-        rows,
-        [*notes, msg("None of these enters the verdict.")],
-    )
+    last_notes = [*notes, msg("None of these enters the verdict. Landis and Koch's bands only name a kappa's size.")]
+    across = math.ceil(len(comparisons) / math.ceil(len(comparisons) / _PAIRS_ACROSS))
+    tables = []
+    for start in range(0, len(comparisons), across):
+        shown = comparisons[start : start + across]
+        columns = list(map(figures, shown))
+        rows = [[label, *(column[label] for column in columns)] for label in columns[0]]
+        is_last = start + across >= len(comparisons)
+        tables.append(Table("", [[msg("Figure"), *map(pair_name, shown)]], rows, last_notes if is_last else ()))
+    return tables
 
 
 def _overall(result: Result) -> list[Message]:

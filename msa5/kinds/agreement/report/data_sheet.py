@@ -13,6 +13,7 @@ from msa5.document.typeset import PADDING, PAGE_EMS
 from msa5.document.widths import is_measurable, text_width
 from msa5.kinds.agreement.report.attention import deviations
 from msa5.kinds.agreement.study import Study
+from msa5.kinds.measures import REFERENCE_VALUE
 from msa5.stats.counting import BLANK
 from msa5.text.messages import Language, Text, msg
 
@@ -39,14 +40,16 @@ def section(study: Study) -> Section:
         for trial in trials
     ]
     sides: list[tuple[Text, Sequence[str]]] = [(msg("Part"), study.parts), (msg("Code"), _codes(study))]
-    if not np.isnan(study.reference_values).all():
-        sides.insert(
-            1,
-            (
-                msg("Reference value"),
-                ["" if math.isnan(value) else language.say(value) for value in study.reference_values.tolist()],
-            ),
-        )
+    if study.has_values:
+        notation = study.notation
+        values = [
+            "" if math.isnan(value) else language.say(notation.value(value))
+            for value in study.reference_values.tolist()
+        ]
+        sides.insert(1, (notation.heading(REFERENCE_VALUE), values))
+        notes.append(msg("Sorted by reference value."))
+    if study.defects:
+        sides.insert(1, (msg("Defect class"), study.defects))
     room = PAGE_EMS - 6 - sum(min(max(5, *map(text_width, texts[:_MOST_PARTS])), 16) + PADDING for _, texts in sides)
     labels = _labels(study, room / (len(columns) + 1))
     marks = np.array([*labels, _BLANK], object)
@@ -83,6 +86,7 @@ def section(study: Study) -> Section:
                 shown=len(shown),
             )
         )
+    shown = shown[np.argsort(study.reference_values[shown], kind="stable")]
     cells = marks[columns[:, shown]] + np.where(wrong[:, shown], _WRONG, "").astype(object)
     first, *last = ([texts[part] for part in shown.tolist()] for _, texts in sides)
     blocks: list[Block] = [" ".join(map(language.say, notes))]
@@ -101,16 +105,18 @@ def in_full(study: Study) -> Section:
     """For a workbook, which has room for every part and every name."""
     marks = np.array([*study.categories, ""], object)
     values = [None if math.isnan(value) else value for value in study.reference_values.tolist()]
-    sides = (study.parts, marks[study.standard].tolist(), values, _codes(study))
+    sides = [study.parts, marks[study.standard].tolist(), values, _codes(study), *filter(None, [study.defects])]
+    titles = [msg("Part"), msg("Standard"), msg("Reference value"), msg("Code"), msg("Defect class")][: len(sides)]
+    order = np.argsort(study.reference_values, kind="stable").tolist()
     names = [
         f"{name}-{trial + 1}" for name, trials in zip(study.appraisers, study.trials, strict=True) for trial in trials
     ]
     blocks: list[Block] = [_code_note(study)]
     for start in range(0, len(names), _SHEET_COLUMNS):
         span = slice(start, start + _SHEET_COLUMNS)
-        head = [msg("Part"), msg("Standard"), msg("Reference value"), msg("Code"), *names[span]]
+        head = [*titles, *names[span]]
         rows = list(zip(*sides, *marks[study.all_columns[span]].tolist(), strict=True))
-        blocks.append(Table("", [head], rows, text_columns=range(len(head))))
+        blocks.append(Table("", [head], [rows[part] for part in order], text_columns=range(len(head))))
     return Section(msg("Data sheet"), blocks)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from msa5.document.model import Block, Section, Table
 from msa5.kinds.agreement.analysis.comparisons import Comparison
 from msa5.kinds.agreement.analysis.wording import BANDS
-from msa5.kinds.agreement.report.cohen import cross_tab, error_table, kappa_table, relatives_table
-from msa5.kinds.agreement.report.page_one import confidence_level
+from msa5.kinds.agreement.report.cohen import cross_tab, further_table, kappa_table
+from msa5.kinds.grading import confidence_level
 from msa5.results_table import REASONS
 from msa5.stats.distributions import normal_critical
 from msa5.stats.figures import Undefined
@@ -20,8 +20,7 @@ def working(each: Comparison) -> Section:
         cross_tab(each),
         steps,
         kappa_table([each], level),
-        error_table([each], level),
-        relatives_table([each]),
+        *further_table([each], level),
     ]
     return Section(msg("Cohen's kappa"), blocks)
 

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from msa5.document.model import LONGEST_NAME, Section, Table, shortened
 from msa5.kinds.agreement.analysis.result import Result
-from msa5.kinds.agreement.analysis.wording import limit_number
-from msa5.kinds.agreement.report.page_one import limit_text, notes_on_page_one
-from msa5.kinds.agreement.study import Study
+from msa5.kinds.grading import OWN_SOURCE, limit_number, limit_text, name_of, source_of
+from msa5.kinds.header import long_notes
 from msa5.kinds.provenance import reading_table, traceability
-from msa5.settings.rules import CRITERIA
-from msa5.text.messages import msg
+from msa5.settings.rules import CRITERIA, Evidence
+from msa5.text.messages import Message, msg
 
-_SOURCES = {
-    str(source): source
-    for source in (
-        msg("AIAG Measurement Systems Analysis, 4th edition, chapter III-C"),
-        msg("Bosch Booklet 10, procedure 7"),
-    )
-}
 _METHODS = (
     (
         msg("Cohen's kappa"),
@@ -26,7 +20,13 @@ _METHODS = (
             "Everitt (1969); bands after Landis and Koch (1977)."
         ),
     ),
-    (msg("Kappa interval"), msg("Bayesian bootstrap over parts with two pseudo-parts, in closed form.")),
+    (
+        msg("Intervals by part"),
+        msg(
+            "The trials of one part count as one observation. For kappa, a Bayesian bootstrap over parts; for the "
+            "rates, Clopper-Pearson."
+        ),
+    ),
     (msg("Fleiss' kappa"), msg("Fleiss (1971), with the variance at kappa = 0. Every trial acts as a rater.")),
     (msg("Percentages"), msg("Exact binomial intervals (Clopper-Pearson); one-sided at 0 and 100 %.")),
     (
@@ -43,52 +43,90 @@ _METHODS = (
 )
 
 
-def limits_table(study: Study) -> Table:
-    rules, evidence = study.rules, study.rules.evidence
-    limits: list[list[object]] = [[CRITERIA[key], limit_text(key, each)] for key, each in rules.criteria.items()]
-    needed = msg(
-        "Per appraiser: two trials, {parts} parts with a standard, {good} good and {bad} bad ones, at most {blanks} "
-        "blanks.",
-        parts=evidence.parts,
-        good=evidence.good_parts,
-        bad=evidence.bad_parts,
-        blanks=limit_number("missing_percent", evidence.missing_percent),
-    )
-    rows: list[list[object]] = [
-        [msg("Source"), _SOURCES.get(rules.source, rules.source) or rules.name],
-        *limits,
-        [msg("Evidence needed"), needed],
+def limits_table(result: Result) -> Table:
+    """Each requirement stands under its own source, so that none of ours is credited to a standard."""
+    rules, usual = result.study.rules, Evidence.model_validate({})
+    theirs: list[object] = [
+        msg("{label} {value}", label=CRITERIA[key], value=limit_text(key, each)) for key, each in rules.criteria.items()
+    ]
+    ours: list[object] = []
+    for key, text in _requirements(result):
+        is_usual = all(getattr(rules.evidence, each) == getattr(usual, each) for each in key.split())
+        (ours if is_usual else theirs).append(text)
+    rows = [
+        (msg("Rule set {rules}", rules=name_of(rules)), _listed(theirs)),
+        (msg("Source"), source_of(rules)),
+        (OWN_SOURCE, _listed(ours)),
     ]
     return Table(
-        msg("Limits of the rule set {rules} (acceptable / marginal)", rules=rules.name),
-        [],
-        rows,
-        text_columns=(0, 1),
-        style="facts",
+        msg("Limits (acceptable / marginal) and evidence needed"), [], rows, text_columns=(0, 1), style="facts"
     )
+
+
+def _listed(items: list[object]) -> Message:
+    joined = items[0]
+    for item in items[1:]:
+        joined = msg("{first}; {second}", first=joined, second=item)
+    return msg("{clauses}.", clauses=joined)
+
+
+def _requirements(result: Result) -> Iterator[tuple[str, Message]]:
+    """What this study must hold, each with the fields of `Evidence` that say so."""
+    study, needed = result.study, result.study.rules.evidence
+
+    def percent(key: str) -> object:
+        return limit_number(key, getattr(needed, key))
+
+    if needed.appraisers > 1:
+        yield "appraisers", msg("{count} appraisers", count=needed.appraisers)
+    yield "trials", msg("{count} trials", count=needed.trials)
+    yield "parts", msg("{count} parts", count=needed.parts)
+    if study.judges_good_and_bad:
+        yield (
+            "good_parts bad_parts",
+            msg("{good} good and {bad} bad ones", good=needed.good_parts, bad=needed.bad_parts),
+        )
+    yield "", msg("a standard for each part")
+    yield (
+        "missing_percent",
+        msg("at most {share} blanks, and none that could hide a failure", share=percent("missing_percent")),
+    )
+    if result.class_misses:
+        yield "class_miss_percent", msg("no defect class missed in over {share}", share=percent("class_miss_percent"))
+    if needed.near_share or needed.beyond_share:
+        text = msg(
+            "with reference values, {near} of the parts near each limit and {beyond} beyond it",
+            near=percent("near_share"),
+            beyond=percent("beyond_share"),
+        )
+        yield "near_share beyond_share", text
+    if study.has_values and study.judges_good_and_bad:
+        text = msg(
+            "{parts} parts and {ratings} ratings on each side of each limit, within {share} of the tolerance",
+            parts=needed.near_parts,
+            ratings=needed.near_ratings,
+            share=percent("near_percent"),
+        )
+        yield "near_parts near_ratings near_percent", text
+        yield (
+            "grey_zone_percent",
+            msg("a grey zone of at most {share}, or else marginal", share=percent("grey_zone_percent")),
+        )
+    if study.rules.percent_grr:
+        yield "ratings_per_part", msg("{count} ratings of each part near a limit", count=needed.ratings_per_part)
+        yield "", msg("%GRR from the wider zone, extended to include its limit")
 
 
 def section(result: Result) -> Section:
     study = result.study
     blocks = [reading_table(study.source)]
     if short := shortened(study.appraisers, LONGEST_NAME):
-        blocks.append(
-            Table(
-                msg("Appraisers' names in full"),
-                [],
-                [[tag, full] for full, tag in short.items()],
-                text_columns=(0, 1),
-                style="facts",
-            )
-        )
-    if study.settings.notes and not notes_on_page_one(study):
-        blocks.append(Table(msg("Notes"), [], [[study.settings.notes]], style="plain"))
+        rows = [[tag, full] for full, tag in short.items()]
+        blocks.append(Table(msg("Appraisers' names in full"), [], rows, text_columns=(0, 1), style="facts"))
     note = msg(
         "Bosch and Q-DAS call this study procedure 7. The report is not certified by, or connected with, AIAG or "
         "Minitab."
     )
     methods = Table(msg("Methods"), [], _METHODS, [note], text_columns=(0, 1), style="facts")
-    return Section(
-        msg("Method and traceability"),
-        [*blocks, methods, limits_table(study), traceability(study.source, result.cross_check)],
-    )
+    blocks += [*long_notes(study.settings), methods, limits_table(result)]
+    return Section(msg("Method and traceability"), [*blocks, traceability(study.source, result.cross_check)])

@@ -9,8 +9,9 @@ from msa5.document.model import NOT_APPLICABLE, Block, Cell, Chart, Grid, Place,
 from msa5.kinds.agreement.analysis.model import Accuracy, Agreement
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import SECTIONS
-from msa5.kinds.agreement.report.page_one import confidence_level
 from msa5.kinds.agreement.study import Study
+from msa5.kinds.grading import confidence_level
+from msa5.kinds.sections import absent
 from msa5.settings.rules import CRITERIA
 from msa5.stats.figures import KappaTest
 from msa5.text.messages import Language, Message, Text, msg
@@ -38,7 +39,7 @@ def section(result: Result, abridged: bool) -> Section:
     if tables:
         blocks.append(Grid([_agreement(key, lines, study) for key, lines in tables.items()], 2))
     blocks += [
-        msg("{table}: {reason}", table=SECTIONS[key], reason=_why_absent(key, study))
+        absent(msg("{table}: {reason}", table=SECTIONS[key], reason=_why_absent(key, study)))
         for key in SECTIONS
         if key not in tables
     ]
@@ -223,13 +224,13 @@ def _kendall(result: Result) -> list[Block]:
     ]
     if found := [table for table in tables if table.rows]:
         return [Grid(found, 2)]
-    return [msg("Kendall's statistics need three or more ordered grades.")]
+    return [absent(msg("Kendall's statistics need three or more ordered grades."))]
 
 
 def accuracy_section(result: Result, abridged: bool) -> Section:
     title, study = msg("Accuracy by rating"), result.study
     if not result.overall_accuracy:
-        return Section(title, [msg("Accuracy, misses and false alarms need a standard.")])
+        return Section(title, [absent(msg("Accuracy, misses and false alarms need a standard."))])
     lines = [*result.accuracy, *([result.overall_accuracy] if len(result.accuracy) > 1 else [])]
     rates = study.judges_good_and_bad and bool(study.accept)
     limits = {key: each.bounds for key, each in study.rules.criteria.items()}
