@@ -27,6 +27,7 @@ from msa5.text.values import name_key, parse_date, parse_measurement
 SEPARATING = ("gauge_id", "gauge_name", "characteristic")
 """Tables or rows that differ in one of these fields are different studies."""
 _ANYWHERE = (*SEPARATING, "part_number", "part_name", "date", "appraisers", "trials")
+_DATES = ("study_date", "date")
 _ROWS, _COLUMNS = 60, 60  # A header block is no larger.
 _DAYS_OF_ONE_STUDY = 62
 _LONGEST_VALUE, _LONGEST_NOTES = 300, 5000
@@ -162,16 +163,15 @@ def _pairs(line: list[str], below: list[str]) -> Iterator[tuple[str, str]]:
 def _entries(row: int, pairs: list[tuple[str, str]], line: list[str]) -> Iterator[Entry]:
     names = [field_name(label) for label, _ in pairs]
     values = {value for (_, value), name in zip(pairs, names, strict=True) if name}
-    others = [text for text in line if text not in values and field_name(_split(text)[0]) != "date"]
+    others = [text for text in line if text not in values and field_name(_split(text)[0]) not in _DATES]
     of_the_form = {key for text in others for key in word_keys(_split(text)[0])} & words().form_words
     for (label, value), name in zip(pairs, names, strict=True):
         heading = read_heading(label)
-        if name == "study_date":
-            yield Entry("date", value, Rank.SPECIFIC, row)
-        elif name == "date":
+        if name in _DATES:
             # Beside the part's or gauge's own fields, a revision is the drawing's.
-            is_own = not of_the_form or any(each not in (None, "date", "revision") for each in names)
-            yield Entry("date", value, (Rank.VAGUE if of_the_form else Rank.PLAIN) if is_own else Rank.OF_THE_FORM, row)
+            is_own = not of_the_form or any(each not in (None, "revision", *_DATES) for each in names)
+            rank = Rank.SPECIFIC if name == "study_date" else Rank.VAGUE if of_the_form else Rank.PLAIN
+            yield Entry("date", value, rank if is_own else Rank.OF_THE_FORM, row)
         elif name == "part":
             number = re.search(r"\S*\d{3}\S*", value)
             yield Entry("part_number" if number else "part_name", number[0] if number else value, Rank.VAGUE, row)

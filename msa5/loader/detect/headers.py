@@ -55,11 +55,16 @@ def unheaded_blocks(sheet: Sheet, settings: Settings, last_resort: bool) -> Iter
     filled = np.count_nonzero(sheet.codes[: TOP_ROWS + 1], axis=1)
     for row in range(len(filled) - 1):
         texts = list(filter(None, sheet.texts(row, slice(MAX_LINES))))
-        if len(texts) < 2 or any(text.endswith(":") for text in texts) or _holds_ratings(sheet, row):
+        if (
+            len(texts) < 2
+            or is_number(texts[0])
+            or any(text.endswith(":") for text in texts)
+            or _holds_ratings(sheet, row)
+        ):
             continue
         headings = list(map(read_heading, texts))
         senses = {heading.sense for heading in headings} - {None, Sense.OTHER, Sense.HELPER}
-        series = Counter(each.appraiser for each in headings if each.trial is not None and not each.text.isdigit())
+        series = Counter(each.appraiser for each in headings if each.trial is not None and not is_number(each.text))
         is_known = (
             len(senses) + (len(texts) > 2) > 1
             or max(series.values(), default=0) > 1

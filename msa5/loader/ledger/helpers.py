@@ -135,12 +135,15 @@ def clear_helpers(leftover: Leftover, tables: Sequence[Placed], workings: Workin
     for view in (leftover, leftover.transposed()):
         for ids, rows in _lists_of_parts(view, workings):
             parts = view.sheet.pool.names(view.sheet.codes[rows, ids])
-            view.marks[rows, ids] &= np.count_nonzero(view.free[rows], axis=1) == 1
+            view.marks[rows, ids] = False
             _clear_beside(view, rows, [_grouped(workings.parts, parts)], workings)
 
 
 def _clear_beside(view: Leftover, rows: Index, groupings: Sequence[Grouping], workings: Workings) -> None:
-    for column in np.flatnonzero(view.marks[rows].any(axis=0)).tolist():
+    groups, of_row = groupings[0]
+    is_blank = np.bincount(groups, workings.labels != EMPTY) == 0
+    used = rows[(of_row < 0) | ~is_blank[of_row]]
+    for column in np.flatnonzero(view.marks[used].any(axis=0)).tolist():
         heading = _heading(view, int(rows[0]), column)
         texts = list(filter(None, view.sheet.pool.texts(distinct(view.sheet.codes[rows, column])[:_CHECKED_PARTS])))
         # Beside bare names, one word above nothing but the study's labels may be one more name.
@@ -152,7 +155,8 @@ def _clear_beside(view: Leftover, rows: Index, groupings: Sequence[Grouping], wo
         if (is_bookkeeping and _repeat_the_standard(codes, plain, groupings[0], workings)) or _is_helper(
             codes, heading, in_own_labels, groupings, workings
         ):
-            view.marks[rows[0] : _end_of_formula(view, int(rows[-1]), column), column] = False
+            view.marks[used, column] = False
+            view.marks[used[-1] : _end_of_formula(view, int(used[-1]), column), column] = False
 
 
 def _end_of_formula(view: Leftover, last: int, column: int) -> int:
@@ -223,9 +227,9 @@ def _lists_of_parts(view: Leftover, workings: Workings) -> Iterator[tuple[int, I
     """Each leftover column that lists most of the parts, as on a sheet of workings, and the rows in which it does."""
     if not view.marks.any():
         return
-    parts = distinct(workings.parts)
+    parts, has_more = distinct(workings.parts), view.free.sum(axis=1) > 1
     for column in np.flatnonzero(view.free.sum(axis=0) * 2 > len(parts)).tolist():
-        rows = np.flatnonzero(view.free[:, column])
+        rows = np.flatnonzero(view.free[:, column] & has_more)
         ids = view.sheet.pool.names(view.sheet.codes[rows, column])
         listed = np.isin(ids, parts)
         if len(distinct(ids[listed])) * 2 > len(parts) and view.marks[rows[listed]].any():
