@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from msa5.text.errors import InputError
-from msa5.text.messages import Message, msg
+from msa5.text.messages import Message, Text, msg
 
-FileKind = Literal["text", "workbook", "frame"]
+FileKind = Literal["text", "workbook", "minitab", "frame"]
 END = 2**31 - 1
 """Stands for the open end of a range."""
 _CORNER = r"([A-Za-z]{0,4})([1-9]\d{0,7})?"
@@ -51,11 +51,20 @@ class Place:
         return f"{column_letters(self.column)}{self.row + 1}"
 
     @property
+    def without_sheet(self) -> Text:
+        if self.kind == "minitab":  # Minitab does not count the row of column names.
+            column = f"C{self.column + 1}"
+            return msg("{column}, row {row}", column=column, row=self.row) if self.row else column
+        return self.cell if self.kind == "workbook" else self.address
+
+    @property
     def address(self) -> Message:
         if self.kind == "text":
             return msg("line {row}, column {column}", row=self.row + 1, column=column_letters(self.column))
         if self.kind == "frame":
             return msg("iloc[{row}, {column}]", row=self.row, column=self.column)
+        if self.kind == "minitab":
+            return msg("worksheet {sheet:q}, {cell}", sheet=self.sheet, cell=self.without_sheet)
         return msg("sheet {sheet:q}, cell {cell}", sheet=self.sheet, cell=self.cell)
 
 

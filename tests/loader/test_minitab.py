@@ -248,3 +248,9 @@ def test_refusals(saved, name, content, problem):
 
 def test_damage_gives_only_msa5s_own_error(tmp_path):
     assert [(seed, fault) for seed in range(100) if (fault := fault_of(seed, tmp_path))] == []
+
+
+def test_a_cell_has_the_address_that_minitab_shows(saved):
+    path = saved(worksheet_members(columns(rows(changes={(7, "A", 1): "N0K"}), HEAD)))
+    with pytest.raises(msa5.InputError, match="worksheet “Study”, C4, row 7: “N0K”"):
+        msa5.load_study(path)

@@ -102,7 +102,7 @@ def _worksheets(archive: Archive) -> Iterator[Worksheet]:
         columns = _by_position(archive.parsed(f"{item.uri}.json", WorksheetData).columns)
         codes = _grid(columns, archive, pool, room)
         room -= codes.size
-        sheet = Sheet.of(_unused_name(item.name, names), "workbook", pool, codes)
+        sheet = Sheet.of(_unused_name(item.name, names), "minitab", pool, codes)
         positions = np.array(list(columns), np.intp)[sheet.columns]
         filled = {columns[position].id: position for position in positions.tolist()}
         sheets.append((item.id, Worksheet(sheet.name, sheet.kind, pool, sheet.codes, sheet.rows, positions), filled))

@@ -48,7 +48,7 @@ def audit(
     if not strays:
         return []
     # Documents go to customers, and the names of a workbook's other sheets are none of their business.
-    cells = [place.cell if place.kind == "workbook" else place.address for place in strays]
+    cells = [place.without_sheet for place in strays]
     return [
         msg(
             "{cells:A cell|Cells} outside the table may hold a rating and {cells:was|were} not read: {cells}.",
