@@ -101,7 +101,8 @@ class Contents:
         marked = sum(
             np.isin(pool.keys(label_key, found[role].value), blank).sum() for role in (Role.RATING, Role.STANDARD)
         )
-        return count_marks(cleared, found) + int(marked)
+        # Even a single ignored cell may hold whole rows.
+        return max(count_marks(cleared, found) + int(marked), bool(self.sources.settings().ignore_ranges))
 
     def _observed(self, study: FoundStudy, found: Mapping[Role, Observations], strays: list[Message]) -> Observed:
         sources, header, tables = self.sources, self.header(study), study.tables

@@ -38,7 +38,7 @@ def shape(text: str) -> int:
         return Shape.CAPTION
     if parse_number(text) is not None:
         return Shape.NUMBER
-    keys = word_keys(text[:_LONGEST_ID])
+    keys = word_keys(re.sub(r"(?<=\w) ?\(.*\)", "", text[:_LONGEST_ID]))  # Brackets add a limit or a remark.
     if keys and keys[0] in words().page_sheets:
         return Shape.CAPTION
     numbered = keys and (keys[0].isdigit() or keys[-1].isdigit() or re.search(r" \d+[a-z]$", text))

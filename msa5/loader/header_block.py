@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from msa5.loader.cells.sheet import TODAY, Sheet
+from msa5.loader.content import Shape, is_mark, shape
 from msa5.loader.headings import read_heading
 from msa5.loader.tables import Placed
 from msa5.loader.vocabulary import field_name, word_key, word_keys, words
@@ -149,7 +150,12 @@ def _pairs(line: list[str], below: list[str]) -> Iterator[tuple[str, str]]:
         is_apart = next_column > column + 1 and read_heading(right).sense is not None
         if not value and not is_apart and not (_is_label(right) and (":" in right or not colon)):
             value = right
-        if colon or field_name(label):
+        is_named = (
+            read_heading(label).names_appraiser
+            and shape(value) == Shape.WORDS
+            and not read_heading(value).names_appraiser
+        )
+        if colon or field_name(label) or (is_named and not read_heading(value).sense and not is_mark(value)):
             labels.append((column, label, value, colon))
     bare = sum(not value for _, _, value, _ in labels)
     is_boxed = len(labels) > 1 and bare * 2 >= len(filled) and any(below) and not any(map(_is_label, below))

@@ -110,6 +110,10 @@ def field_name(label: str) -> str | None:
     if len(label) > _LONGEST_LABEL:
         return None
     whole, *halves = (words().fields.get(word_key(each.replace("#", "no"))) for each in (label, *label.split("/")))
+    # Any word for a gauge, with "ID" or "No." after it, stands for the gauge's id.
+    numbered = re.fullmatch(r"(.+?)(id|no|nr|number|nummer|code)", word_key(label.replace("#", "no")))
+    if not whole and numbered and (name := words().fields.get(numbered[1])) in ("gauge_name", "characteristic"):
+        return "gauge_id" if name == "gauge_name" else name
     return whole or (halves[0] if len(set(halves)) == 1 else None)
 
 

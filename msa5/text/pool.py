@@ -78,9 +78,10 @@ class Pool:
     def texts(self, codes: Codes) -> list[str]:
         return [self[code] for code in codes.tolist()]
 
-    def with_line_breaks(self) -> Iterator[tuple[int, list[str]]]:
-        """The number and the lines of each text that has several."""
-        return ((code, raw.splitlines()) for code, raw in enumerate(self._raw) if "\n" in raw)
+    def with_pieces(self, separators: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+        """The number and the untidied text of each that the separators cut into more than two pieces."""
+        mixed = ((code, raw) for code, raw in enumerate(self._raw) if not raw.isalnum())
+        return ((code, raw) for code, raw in mixed if len(separators.split(raw, 2)) > 2)
 
     def without_spaces(self, codes: Codes) -> Codes:
         """Cells that hold only white space become empty."""

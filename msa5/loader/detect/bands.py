@@ -115,7 +115,14 @@ def _row_headings(stacks: dict[int, list[str]], senses: list[Sense | None], top:
         if row == top:
             continue
         facts = [sense for text in stack if (sense := read_heading(text).sense) in _FACTS]
-        if Sense.HELPER in (read_heading(text).sense for text in stack[(who or 0) + 1 :]):
+        lacks_trial = (
+            when is not None
+            and not stack[when]
+            and any(other[when].isdigit() for other in stacks.values() if other is not stacks[top])
+        )
+        if not facts and (
+            lacks_trial or Sense.HELPER in (read_heading(text).sense for text in stack[(who or 0) + 1 :])
+        ):
             headings[row] = Heading(headings[row].text, Sense.HELPER)
         elif facts or any(text.endswith(":") or field_name(text.partition(":")[0]) for text in stack):
             headings[row] = Heading(headings[row].text, facts[-1] if facts else Sense.OTHER)

@@ -52,6 +52,9 @@ class Body:
         self.odd: Flags = self.led.copy()
         if part is not None:
             self.odd |= self.shapes >= (Shape.WORDS if self.numbered else Shape.STARTS_LIKE_FOOTER)
+            # Among ids that are one word, "QF-218 Rev C" and "Result (>= 0.8)" have digits but are no more ordinary.
+            spaced = self.pool.ask(_has_space, self.ids) == 1
+            self.odd |= spaced & (self.numbered and not spaced[self.has_id][1:_FIRST_IDS].any())
         self.repeats_header = _like_any(own, first, sheet.codes[block.header.start : block.header.stop, columns])
         breaks = self.odd | self.repeats_header
         alone = np.flatnonzero((self.filled == 1) & (self.shapes == Shape.WITH_DIGITS))
@@ -79,6 +82,10 @@ def _like_any(rows: Codes, first: Codes, header: Codes) -> Flags:
         candidates = np.flatnonzero(first == line[line != EMPTY][0])
         alike[candidates] |= (rows[candidates] == line).all(axis=1)
     return alike
+
+
+def _has_space(text: str) -> bool:
+    return " " in text
 
 
 def _is_caption(text: str) -> bool:

@@ -85,7 +85,7 @@ def _holds_ratings(sheet: Sheet, row: int) -> bool:
     """Whether most of the row's words stand in the rows around it too, as ratings do and headings do not."""
     cells, around = sheet.codes[row], sheet.codes[max(row - 3, 0) : row + 4]
     is_word = sheet.pool.ask(shape, cells) >= Shape.WORDS
-    recurs = ((around == cells).sum(axis=0) > 1) | (sheet.pool.ask(is_mark, cells) == 1)
+    recurs = ((around == cells).sum(axis=0) > 2) | (sheet.pool.ask(is_mark, cells) == 1)
     return bool(np.count_nonzero(recurs & is_word) * 2 > np.count_nonzero(is_word))
 
 

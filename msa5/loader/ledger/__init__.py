@@ -9,10 +9,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
 from msa5.loader.cells.sheet import Sheet
+from msa5.loader.content import is_number
 from msa5.loader.ledger.helpers import Workings, clear_helpers
 from msa5.loader.ledger.marks import ENOUGH_MARKS, Labels, Leftover
 from msa5.loader.ledger.summaries import clear_summaries
@@ -26,6 +28,9 @@ from msa5.text.messages import Message, msg
 from msa5.text.pool import Flags
 
 _SHOWN_CELLS = 50
+_SEPARATOR, _ANY_SEPARATOR = re.compile(r"[,;\t|]"), re.compile(r"[,;|\s]+")
+_LONGEST_CELL = 2000  # Characters. The start of a cell shows what it holds.
+_MOST_SENTENCES = 100_000
 
 
 def audit(
@@ -64,16 +69,34 @@ def count_marks(cells: Sequence[Sheet], found: Mapping[Role, Observations]) -> i
 
 
 def _check_swallowed_rows(sheets: Sequence[Sheet], tables: Sequence[Placed], labels: Labels) -> None:
-    """A quotation mark at the start of a remark takes all rows up to the next one into its cell."""
-    pool, width = sheets[0].pool, min(len(table.lines) for table in tables)
-    for code, lines in pool.with_line_breaks():
-        rows = [re.split(r"[,;\t|]", line) for line in lines[1:]]
-        cells = [cell for row in rows if len(row) >= max(width, ENOUGH_MARKS) for cell in row]
-        if any(map(labels.holds, cells)):
-            for sheet in sheets:
-                for row, column in np.argwhere(sheet.codes == code)[:1]:
-                    problem = msg("This cell holds whole rows of the table. Look for a quotation mark at its start.")
-                    raise refusal(problem, [sheet.place(row, column)])
+    """Rows end up in one cell when they are pasted as text, or follow a remark that starts with a quotation mark."""
+    width = max(min(len(table.lines) for table in tables), ENOUGH_MARKS)
+
+    def is_rows(text: str) -> bool:
+        pieces = _ANY_SEPARATOR.split(text[:_LONGEST_CELL])
+        marks = [piece for piece in pieces if labels.holds(piece)]
+        # A list of the allowed labels has each once.
+        if len(marks) >= ENOUGH_MARKS and len(set(marks)) < len(marks) and len(marks) * 2 > len(pieces):
+            return True
+        rows = [_SEPARATOR.split(line) for line in text[:_LONGEST_CELL].splitlines()]
+        rows = [row for row in rows if len(row) >= width and any(map(labels.holds, row))]
+        return any(
+            len(set(row)) < len(row) or not all(is_number(cell) or labels.holds(cell) for cell in row)
+            for row in rows
+            if any(map(str.isdigit, "".join(row[:2]))) and "=" not in "".join(row)
+        )
+
+    for code, text in islice(sheets[0].pool.with_pieces(_ANY_SEPARATOR), _MOST_SENTENCES):
+        for sheet in sheets if is_rows(text) else ():
+            for row, column in np.argwhere(sheet.codes == code)[:1]:
+                problem = msg(
+                    "This cell holds whole rows of ratings. Spread them over the table's cells, or look for a "
+                    "quotation mark at the cell's start."
+                )
+                ignored = sheet.area(np.array([row]), np.array([column]))
+                raise Question(
+                    problem, [sheet.place(row, column)], [{"ignore_ranges": [str(ignored)]}], last_resort=True
+                )
 
 
 def _question(
@@ -87,6 +110,8 @@ def _question(
             problem = msg(
                 "{names:The column|The columns} {names:q} may hold ratings, but {names:was|were} not read.", names=names
             )
+            if not any(map(table.heading, columns)):
+                problem = msg('{problem} If so, add a heading such as "D-1".', problem=problem)
             places = [table.sheet.place(table.rows[inside[:, column].argmax()], column) for column in columns]
             return Question(problem, places, list(_roles_for(names, table, tables, settings)))
     return _about_range(sheet, lines, has_table=bool(own))
