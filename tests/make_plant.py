@@ -29,7 +29,7 @@ ACTIONS = [
     ["T-102", "QC-24", "Retrain on the leak master, then retest", "Training", "2026-11-13", "", ""],
     ["V-310", "", "Replace the lamp above the bench", "Maintenance", "2026-10-30", "2026-10-22", ""],
     ["V-204", "QC-35", "Retrain with the new limit samples", "Training", "2026-12-11", "", ""],
-    ["V-204", "", "Second check of every part", "Final inspection", "2026-11-20", "2026-11-19", "2027-02-26"],
+    ["V-204", "", "Second check of every part", "Final inspection", "2027-02-26", "", "2027-02-26"],
 ]
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from msa5.document.model import Branding, Document, Medium
+from msa5.kinds.grading import limit_text
 from msa5.kinds.provenance import CrossCheck, Source
 from msa5.observations import Observed
 from msa5.results_table import Row
 from msa5.settings import Settings
 from msa5.settings.parsing import Strict
-from msa5.settings.rules import RuleSet
-from msa5.text.messages import Language, Message
+from msa5.settings.rules import CRITERIA, Limits, RuleSet
+from msa5.text.messages import Language, Message, msg
 from msa5.verdict import Finding, Verdict
 
 
@@ -68,6 +69,8 @@ class Digest(Strict):
     """The figure that gave the verdict, in a few words. It may say whose it is."""
     key_figure: str = ""
     """The same for the customer, with nobody's name."""
+    limits: str = ""
+    """What the rule set asks of this study, for the customer."""
     method: str = ""
     """Set only where one kind has several methods, each with a history of its own."""
     kappa: float | None = None
@@ -85,6 +88,15 @@ class Digest(Strict):
     has_reference_values: bool = False
     fingerprint: str = ""
     """Equal for two copies of one study. It is empty where two real studies could well have the same data."""
+
+
+def limits_in_words(criteria: Mapping[str, Limits], language: Language) -> str:
+    """For `Digest.limits`."""
+    named = (
+        msg("{criterion} {value}", criterion=CRITERIA[name], value=limit_text(name, each))
+        for name, each in criteria.items()
+    )
+    return "; ".join(map(language.say, named))
 
 
 @dataclass(frozen=True)

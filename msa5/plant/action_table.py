@@ -29,12 +29,13 @@ from msa5.text.errors import InputError
 from msa5.text.messages import Language, msg
 from msa5.text.pool import id_text
 
+# As word keys, in which "due" has lost its e.
 _HEADINGS = {
     "gauge_id": [*GAUGE_ID, "(gauge|gage|prufmittel|messmittel|lehre)$"],
     "appraiser": ["(appraiser|inspector|operator|prufer|person|mitarbeiter|werker)"],
     "owner": [f"(action)?({OWNER})"],
     "concession_until": ["(customer|kunden)?(concession|deviation|waiver|sonderfreigabe|abweicherlaubnis)"],
-    "due": ["(action|date)?(due|deadline|targetdate|bywhen|termin|fallig|frist|zieltermin|biswann)"],
+    "due": ["(action|date)?(du(date|on|by)?$|deadline|targetdate|bywhen|termin|fallig|frist|zieltermin|biswann)"],
     "closed": ["(action|date)?(closed|done|complet|erledigt|abgeschlossen|geschlossen)"],
     "action": [
         "(corrective|abstell|korrektur)?(action|massnahme)[sn]?(taken|description)?$",

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import datetime as dt
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from msa5.plant.identity import id_key, parts_in, person_key
@@ -79,7 +78,7 @@ def people_in(action: Action) -> set[str]:
     return {person_key(each) for name in names for each in (name, *name.split(","))} - {""}
 
 
-def full_studies(history: Sequence[Summary]) -> Iterator[Summary]:
+def full_studies(history: Iterable[Summary]) -> Iterator[Summary]:
     """The dated studies that have as many appraisers as the full one before them, or say that they are of the gauge."""
     size = 0
     for study in history:
@@ -93,25 +92,23 @@ def _after(
 ) -> Failure:
     """What is left of a failure after one later pass."""
     failed = failure.study
-    if later.gauge != gauge and later.gauge != failed.gauge:
-        return _objecting(failure, later, msg("it only covers this gauge"))
-    if _is_another_task(failed, later, history):
+    if _is_another_task(failed, later):
         return failure
+    if later.gauge not in (gauge, failed.gauge):
+        return _objecting(failure, later, msg("it only covers this gauge"))
     if not (objection := _differs(failed, later) or why_easier(failed, later)):
         failure = _repeated(failure, later, [each for each in closed if each.appraiser])
         if not failure.stands:
             return failure
         objection = _lacks(failure, later)
-    on_gauge = [each for each in closed if not each.appraiser and (each.closed or dt.date.max) <= _day(later)]
-    alike = [each for each in history if not _is_another_task(failed, each, history)]
+    on_gauge = [
+        each for each in closed if not each.appraiser and each.closed and later.date and each.closed <= later.date
+    ]
+    alike = (each for each in history if not _is_another_task(failed, each))
     if on_gauge and any(each is later for each in full_studies(alike)):
         answers = (*(each for each in failure.answers if each is not later), later)
         return Failure(failed, (), False, answers, (*failure.actions, *on_gauge))
     return _objecting(failure, later, objection)
-
-
-def _day(study: Summary) -> dt.date:
-    return study.date or dt.date.min
 
 
 def _objecting(failure: Failure, later: Summary, objection: Message) -> Failure:
@@ -119,19 +116,16 @@ def _objecting(failure: Failure, later: Summary, objection: Message) -> Failure:
     return replace(failure, objection=said)
 
 
-def _is_another_task(failed: Summary, later: Summary, history: Sequence[Summary]) -> bool:
-    """Of another part, or of a characteristic with a history of its own. A new one may be the old one renamed."""
+def _is_another_task(failed: Summary, later: Summary) -> bool:
+    """A study of another part or characteristic says nothing of the failure, whatever action was taken."""
     parts, others = parts_in(failed.part_number), parts_in(later.part_number)
-    if parts and others and not parts.keys() & others.keys():
-        return True
-    return not may_agree(failed.characteristic, later.characteristic) and any(
-        id_key(each.characteristic) == id_key(later.characteristic) and _day(each) <= _day(failed) for each in history
-    )
+    is_another_part = bool(parts and others) and not parts.keys() & others.keys()
+    return is_another_part or not may_agree(failed.characteristic, later.characteristic)
 
 
 def _differs(failed: Summary, later: Summary) -> Message | None:
     """What the later study does not state as the failed one does."""
-    if not (failed.gauge_id and later.gauge_id) and not (failed.part_number and failed.characteristic):
+    if not (failed.gauge_id and later.gauge_id) and not failed.is_known_without_id:
         return msg("without gauge_id in both, it may be of another gauge")
     if not parts_in(failed.part_number).keys() <= parts_in(later.part_number).keys():
         return _unstated("part_number", failed.part_number)

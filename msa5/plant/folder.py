@@ -16,6 +16,7 @@ from msa5.document.excel import RESULTS_MARK, is_untouched_result, mark_of
 from msa5.document.model import VALIDATION_TITLE
 from msa5.files import MAX_BYTES, read_bytes
 from msa5.kinds import kind_named, kind_names
+from msa5.loader.blind import is_key
 from msa5.loader.cells import SUFFIXES
 from msa5.loader.vocabulary import word_key, words
 from msa5.plant.table import COLUMNS
@@ -29,7 +30,7 @@ from msa5.text.messages import LANGUAGES, Language, msg
 # The header of our tables, with whatever separator Excel has saved them
 _OWN_HEADER = re.compile("|".join(r"\W*" + r"\W+".join(each[:8]) for each in (Row._fields, COLUMNS)))
 _FOREIGN = (".dfq", ".dfd", ".dfx", ".mtw", ".mwx", ".mpj", ".mpx", ".jmp", ".sav", ".fods", ".numbers")
-"""Endings that suggest study data. A study in a format that we cannot read must not go unnoticed."""
+"""Other programs' endings for study data. A study in a format that we cannot read must not go unnoticed."""
 _NOT_STUDIES = {"readme", "liesmich"}
 _ACTION_TABLES = re.compile(r"(msa)?(actions?|ma(ss|s)nahmen)(list|liste|plan|table|tabelle)?(\d{4})?")
 
@@ -40,6 +41,8 @@ class Files:
 
     studies: list[Path] = field(default_factory=list)
     foreign: list[Path] = field(default_factory=list)
+    originals: set[Path] = field(default_factory=set)
+    """Studies in another program's format, beside an export of the same name. If unreadable, they are no loss."""
     gauge_lists: list[Path] = field(default_factory=list)
     action_tables: list[Path] = field(default_factory=list)
     masters: list[Path] = field(default_factory=list)
@@ -77,9 +80,11 @@ def sort_files(folder: Path, root: Path | None = None) -> Files:
             found.gauge_lists.append(path)
         elif _ACTION_TABLES.fullmatch(word_key(path.stem)):
             found.action_tables += [] if _is_untouched(path) else [path]
-        elif not _is_own_result(path):
+        elif not (_is_own_result(path) or is_key(path)):
             found.studies.append(path)
-    studied = {_stem(path) for path in found.studies}
+    studied = {_stem(path) for path in found.studies if path.suffix.lower() not in _FOREIGN}
+    found.originals = {path for path in found.studies if path.suffix.lower() in _FOREIGN and _stem(path) in studied}
+    studied.update(map(_stem, found.studies))
     found.foreign = [path for path in found.foreign if _stem(path) not in studied]
     return found
 

@@ -32,7 +32,7 @@ from msa5.text.values import parse_number
 
 _HEADINGS = {
     "gauge_id": GAUGE_ID,
-    "gauge_name": ["", ".*measurementtechnique"],
+    "gauge_name": ["", ".*measurementtechniq"],
     "characteristic": ["", f"(?!.*(class|klasse|special|besonder|{NUMBER}$)).*(characteristic|merkmal)"],
     "part_number": ["", f"(?!.*pro[cz]ess)(part|teil|sach|artikel).*{NUMBER}$"],
     "interval_months": ["msa.*(interval|turnus)", "", "(?!.*([ck]al|sampl|stich)).*(interval|turnus)"],
@@ -80,10 +80,7 @@ def _gauges(sheet: Sheet, header: int, columns: Columns, faults: list[InputError
     last = ListedGauge("", part_number=above.get("part_number", ""))
     for row in range(header + 1, len(sheet.codes)):
         cells = {name: id_text(sheet.text(row, column)) for name, column in columns.items()}
-        # A mark such as ∇ has no letter, and yet it is a class.
-        values = {
-            name: text for name, text in cells.items() if stated(text) or (name == "special_class" and text > "—")
-        }
+        values = {name: text for name, text in cells.items() if stated(text)}
         if ":" in cells["gauge_id"] or cells["gauge_id"] == sheet.text(header, columns["gauge_id"]):
             continue  # A signature, or the header again
         if gauge := values.get("gauge_id") or values.get("gauge_name"):

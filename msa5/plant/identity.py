@@ -10,12 +10,13 @@ from msa5.loader.vocabulary import word_key, words
 from msa5.text.values import AND, name_key
 
 _PLACEHOLDERS = re.compile(
-    "|na|nn|none|null|nil|no|noid|tbd|tba|unknown|notapplicable|notavailable|notassigned|various|x+|0+"
+    "na|nn|none|null|nil|no|noid|tbd|tba|unknown|notapplicable|notavailable|notassigned|various|x+|0+"
     "|kein|keine|keiner|ka|ohne|entfallt|unbekannt|nv|diverse"
 )
 """What people type into a field that they cannot fill, as word keys."""
 _DASHES = r"\-‐-―−"
 _SEPARATORS = re.compile(rf"[\s._{_DASHES}]+")
+_ONLY_MARKS = re.compile(rf"[\s._?/*#{_DASHES}]*")  # Other signs mean something, as ⊥ and ∇ do.
 _REVISION = re.compile(r"\W*(?<![^\W\d])(rev|revision|index|idx|issue|stand|version)\b.*|\W+rev\w{1,2}$")
 _COUNTER = re.compile(r"\W*(?:(?:no|nr)\W*)?(?:[a-z]|\d{1,2}|[a-z]\W?\d|i{2,3}|iv)?\W*")
 """A letter or a small number, as it follows "Appraiser". A longer number is somebody's staff number."""
@@ -24,7 +25,7 @@ _COUNTER = re.compile(r"\W*(?:(?:no|nr)\W*)?(?:[a-z]|\d{1,2}|[a-z]\W?\d|i{2,3}|i
 @lru_cache(maxsize=4096)
 def stated(text: str) -> str:
     """The text, or nothing if it only says that there is none, as "n/a" and "-" do."""
-    return "" if _PLACEHOLDERS.fullmatch(word_key(text)) else text
+    return "" if _ONLY_MARKS.fullmatch(text) or _PLACEHOLDERS.fullmatch(word_key(text)) else text
 
 
 @lru_cache(maxsize=4096)

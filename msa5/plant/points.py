@@ -87,8 +87,10 @@ class Point:
 def of_failure(failure: Failure) -> Point:
     study = failure.study
     remedy = _answer_needed(failure) if study.date else _date_needed(study)
-    if not study.gauge_id and not (study.gauge_name and study.part_number and study.characteristic):
+    if not study.gauge_id and not study.is_known_without_id:
         remedy = _both(msg("Give {file} a gauge_id.", file=study.name), remedy)
+    elif not study.gauge_id:
+        remedy = _both(remedy, msg("If the gauge has an id, state it in {file} too.", file=study.name))
     if failure.objection:
         remedy = _both(remedy, failure.objection)
     why = study.deciding or study.reason

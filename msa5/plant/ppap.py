@@ -14,7 +14,7 @@ from msa5.archive.signing import SigningKey
 from msa5.document.model import Banner, Document, clipped
 from msa5.document.output import check_format, save
 from msa5.plant import table
-from msa5.plant.pages import cover
+from msa5.plant.pages import cover, overview
 from msa5.plant.points import CONCERNS, Concern, Point
 from msa5.plant.selection import Selection, select
 from msa5.plant.state import PlantState, Standing
@@ -98,7 +98,7 @@ class Package:
     def _is_anonymous(self) -> bool:
         """One study that withholds names is enough: another study or an action would give them away."""
         studies = (study for each in self.standings for study in each.history)
-        return any(study.anonymize for study in studies)
+        return self.survey.settings.anonymize or any(study.anonymize for study in studies)
 
     @property
     def _points(self) -> list[tuple[Standing, Point]]:
@@ -123,6 +123,7 @@ class Package:
                 files=doubted,
             )
             found.append(note)
+        found += overview.hidden_files(self.survey.ignored)
         if self.selection.alike:
             found.append(msg("Their passes do not count for this part: {numbers:q}.", numbers=self.selection.alike))
         if self._is_anonymous and (outside := [study.name for study in self.enclosed if study.method]):

@@ -30,9 +30,10 @@ class Selection:
 
 def select(state: PlantState, part_number: str) -> Selection:
     """Raises InputError if no gauge in use has that part."""
-    key, in_use = id_key(part_number), [each for each in state.standings if not each.retired]
-    own = [each for each in in_use if key in parts_in(each.part_number)]
-    if not own:
+    wanted, in_use = parts_in(part_number), [each for each in state.standings if not each.retired]
+    own = [each for each in in_use if wanted.keys() & parts_in(each.part_number)]
+    spellings = {key: part for each in own for key, part in parts_in(each.part_number).items()}
+    if not own or wanted.keys() - spellings:
         known = sorted({part for each in in_use for part in each.parts})
         problem = msg(
             "No study has the part number {number:q}. The part numbers are: {known:q}.",
@@ -40,7 +41,7 @@ def select(state: PlantState, part_number: str) -> Selection:
             known=known or ["–"],
         )
         raise InputError(problem)
-    others = [each for each in in_use if key not in parts_in(each.part_number)]
+    others = [each for each in in_use if not wanted.keys() & parts_in(each.part_number)]
     seen = {(each.gauge, id(point.study)) for each in own for point in each.points}
     doubts = []
     for each in others:
@@ -49,7 +50,7 @@ def select(state: PlantState, part_number: str) -> Selection:
                 seen.add((each.gauge, id(point.study)))
                 doubts.append((each, point))
     alike = sorted({part for each in others for part in each.parts if may_be_part(part, part_number)})
-    spelled = min((parts_in(each.part_number)[key] for each in own), key=lambda text: text != part_number)
+    spelled = ", ".join(spellings[key] for key in wanted)
     own.sort(key=lambda each: each.criticality)
     return Selection(spelled, tuple(own), tuple(doubts), tuple(alike))
 

@@ -14,7 +14,7 @@ from functools import cached_property
 
 from msa5.plant import points
 from msa5.plant.answers import Failure, follow_up, full_studies, may_agree
-from msa5.plant.identity import id_key, may_be_part, natural_order, parts_in
+from msa5.plant.identity import id_key, may_be_part, natural_order, parts_in, person_key
 from msa5.plant.lines import Line, is_about, is_entry_for, lines_of, retirement
 from msa5.plant.people import Lapse, Qualification, qualify
 from msa5.plant.points import Concern, Point
@@ -69,9 +69,16 @@ def assess(
         own = [track(action, each.failures, day) for action in each.actions]
         standings += [with_actions(standing, own, day) for standing in each.standings()]
         tracked += own
-    in_use = {each.gauge for each in standings if not each.retired} | (gauges.keys() - {s.gauge for s in standings})
-    qualifications = [record for key, each in gauges.items() if key in in_use for record in each.people[0]]
-    return PlantState(day, tuple(sorted(standings, key=_place)), tuple(qualifications), tuple(tracked), tuple(copies))
+    ended = {each.gauge for each in standings} - {each.gauge for each in standings if not each.retired}
+    qualifications = [record for key, each in gauges.items() if key not in ended for record in each.people[0]]
+    nameless = [each for each in known if _is_test(each) and not all(person_key(one.name) for one in each.appraisers)]
+    standings.sort(key=_place)
+    return PlantState(day, tuple(standings), tuple(qualifications), tuple(tracked), tuple(copies), tuple(nameless))
+
+
+def _is_test(study: Summary) -> bool:
+    """A study without appraisers is of the gauge, whatever its purpose says."""
+    return study.purpose == "appraiser" and bool(study.appraisers)
 
 
 def _known_on(studies: Iterable[Summary], day: dt.date, today: dt.date) -> Iterator[Summary]:
@@ -123,7 +130,7 @@ class _Gauge:
 
     def add(self, study: Summary, gauge_id: str) -> None:
         self.gauge_id = gauge_id or self.gauge_id
-        if study.appraisers and study.purpose == "appraiser":
+        if _is_test(study):
             self.tests.append(study)
         elif study.fails or (study.passes and study.date):
             self.studies.append(study)
@@ -146,10 +153,15 @@ class _Gauge:
         def interval(study: Summary) -> int:
             return _months(study, [e for e in self.entries if may_agree(e.characteristic, study.characteristic)])
 
-        # A study of a sister gauge that covers this one shows the same skill, so its people are listed only there.
-        history = sorted((each for each in (*self.studies, *self.tests) if each.gauge == self.key), key=_in_order)
+        history = sorted((*self.studies, *self.tests), key=_in_order)
         label = self._named(history[-1] if history else None, "", "", self.entries).label
-        return qualify(label, history, self.failures, self.actions, interval)
+        qualifications, lapses = qualify(label, history, self.failures, self.actions, interval)
+        # Who qualified on a sister gauge that covers this one is listed only there.
+        return [each for each in qualifications if each.study.gauge == self.key], lapses
+
+    @cached_property
+    def _unlisted_passes(self) -> list[Summary]:
+        return [each for each in self.studies if each.passes and not _is_listed(each, self.entries)]
 
     def standings(self) -> list[Standing]:
         lines = [(line, found) for line in lines_of(self.studies, self.entries) if (found := self._of_line(line))]
@@ -253,11 +265,7 @@ class _Gauge:
         found = self._named(None, line.characteristic, line.part, line.entries)
         if retired := retirement(line, self.entries, self.day):
             return replace(found, status=Status.RETIRED, retired=retired)
-        near = [
-            each
-            for each in self.studies
-            if each.passes and not _is_listed(each, self.entries) and may_be_part(each.part_number, line.part or "")
-        ]
+        near = [each for each in self._unlisted_passes if not line.part or may_be_part(each.part_number, line.part)]
         return replace(found, points=(points.never_studied(near[-1] if near else None),))
 
     def _with_lapse(self, lines: list[tuple[Line, Standing]], lapse: Lapse) -> list[tuple[Line, Standing]]:

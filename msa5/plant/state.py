@@ -169,3 +169,5 @@ class PlantState:
     qualifications: tuple[Qualification, ...]
     actions: tuple[Tracked, ...]
     copies: tuple[tuple[Summary, Summary], ...]
+    nameless_tests: tuple[Summary, ...]
+    """Studies that are meant to qualify a person, but call them A or "Appraiser 1"."""

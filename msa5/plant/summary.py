@@ -58,6 +58,11 @@ class Summary(Digest):
         return id_key(self.gauge_id) or id_key(self.gauge_name) or id_key(self.name) or self.name
 
     @property
+    def is_known_without_id(self) -> bool:
+        """Two gauges may share a name, but hardly their part and characteristic too."""
+        return bool((self.gauge_id or self.gauge_name) and self.part_number and self.characteristic)
+
+    @property
     def method_key(self) -> tuple[str, str]:
         """Only studies that share this can answer each other."""
         return self.kind, name_key(self.method)
@@ -85,8 +90,8 @@ class Summary(Digest):
         return f"{self.name}: {self.reason.removeprefix(PurePosixPath(self.file).name + ': ')}"
 
     def meets_rules_of(self, other: Summary) -> bool:
-        wanted = rules_key(other.rule_set)
-        return self.passes and wanted in (rules_key(self.rule_set), *self.passes_under)
+        """Whether it was judged by the same limits as the other, or has met those as well."""
+        return rules_key(other.rule_set) in (rules_key(self.rule_set), *self.passes_under)
 
 
 def rules_key(rules: RuleSet | None) -> str:

@@ -18,7 +18,7 @@ from msa5.kinds.outside.study import KIND as OUTSIDE
 from msa5.kinds.outside.study import read_outside
 from msa5.plant.action_table import read_actions
 from msa5.plant.batch import Job, Progress, run_jobs
-from msa5.plant.folder import is_outside, report_names, shown, sort_files
+from msa5.plant.folder import Files, is_outside, report_names, shown, sort_files
 from msa5.plant.gauge_list import read_gauge_list
 from msa5.plant.identity import id_key
 from msa5.plant.records import Action, ListedGauge
@@ -105,7 +105,7 @@ def survey(
         raise InputError(msg("The folder {file} holds no study.", file=folder))
     sources.rules()
     found.studies += [_foreign(path, found) for path in files.foreign]
-    _analyse(files.studies, work, found)
+    _analyse(files, work, found)
     tables = (*files.gauge_lists, *files.action_tables, *files.masters, *filter(None, [gauges]))
     found.inputs = [*files.studies, *files.foreign, *tables, *sources.inputs()]
     return found
@@ -149,7 +149,8 @@ def _foreign(path: Path, found: Survey) -> Summary:
     return unreadable(shown(path.relative_to(found.folder)), settings, Language(found.settings.language).say(cause))
 
 
-def _analyse(paths: Sequence[Path], work: Work, found: Survey) -> None:
+def _analyse(files: Files, work: Work, found: Survey) -> None:
+    paths = files.studies
     names = [path.relative_to(found.folder) for path in paths]
     jobs = [
         Job(
@@ -170,7 +171,9 @@ def _analyse(paths: Sequence[Path], work: Work, found: Survey) -> None:
         make_folder(work.out / CACHE)
     found.paths = {job.name: job.path for job in jobs}
     studies = []
-    for outcome in run_jobs(jobs, work.progress, work.in_parallel):
+    for job, outcome in zip(jobs, run_jobs(jobs, work.progress, work.in_parallel), strict=True):
+        if job.path in files.originals and not outcome.summaries[0].verdict:
+            continue
         for number, study in enumerate(outcome.summaries):
             if work.out and number in outcome.reports:
                 study = study.model_copy(update={"report": outcome.reports[number].relative_to(work.out).as_posix()})

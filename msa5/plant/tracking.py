@@ -21,6 +21,8 @@ def track(action: Action, failures: Sequence[Failure], day: dt.date) -> Tracked:
     """`failures` are all of the gauge's. The table does not say when an action was raised, so its due date tells."""
     if action.closed:
         return Tracked(action, Progress.CLOSED, action.closed)
+    if not action.is_task and action.concession_until and action.concession_until < day:
+        return Tracked(action, Progress.CLOSED, action.concession_until)
     about = [each for each in failures if _may_be_about(action, each)]
     if about and not any(each.stands for each in about):
         answered = max(study.date or day for each in about for study in each.answers)

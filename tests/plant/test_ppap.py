@@ -1,11 +1,12 @@
 """The PPAP package."""
 
 import datetime as dt
+import random
 import re
 import subprocess
 
 import pytest
-from helpers import pages, reader, run, write
+from helpers import pages, reader, rows, run, write
 from plants import FAILING, about
 
 import msa5
@@ -96,3 +97,33 @@ def test_the_ppap_package_hides_nothing(plant, tmp_path, verapdf):
 def test_an_unknown_part_number_lists_the_known_ones(plant):
     done = run("ppap", plant, "--part-number", "47", cwd=plant)
     assert (done.returncode, "“4711” and “other”" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_package_holds_no_byte_of_a_file_that_is_not_its_own(tmp_path, seed):
+    """Every text in the other files holds the word SECRET."""
+    rng = random.Random(seed)
+    write(tmp_path / "own.csv", settings=about("G1", days_ago(50)))
+    for number in range(8):
+        gauge, part = rng.choice([("G1", "SECRET-9"), ("G1", "4711 SECRET"), ("SECRET1", ""), ("SECRET2", "SECRET-9")])
+        lines = rng.choice([FAILING, FAILING[:1] * 2, rows()])
+        lines = [[f"SECRET{line[0]}", f"SECRET {line[1]}", *line[2:]] for line in lines]
+        settings = about(gauge, days_ago(rng.randrange(99)), part, 'customer = "SECRET"')
+        settings = settings.replace("Bore", "Bore SECRET") if part == "" or rng.random() < 0.5 else settings
+        write(tmp_path / f"SECRET{number}.csv", lines, settings=settings)
+    (tmp_path / "SECRET.dfq").write_text("SECRET")
+    (tmp_path / "msa5.toml").write_text('ignore = ["SECRET-old"]')
+    (tmp_path / "actions.csv").write_text(f"Gauge ID,Action,Owner,Closed\nG1,SECRET,SECRET,{days_ago(60)}")
+    (tmp_path / "gauges.csv").write_text("Gauge ID,Part number,Owner\nG1,4711; SECRET-9,SECRET\nSECRET3,SECRET-9,")
+    package = msa5.ppap(tmp_path, "4711", with_answered=True)
+    pdf = reader(content := package.pdf())
+    found = [
+        content,
+        pages(content),
+        dict(pdf.attachments),
+        pdf.outline,
+        pdf.metadata,
+        pdf.xmp_metadata.stream.get_data(),
+    ]
+    assert (package.is_open, [each.file for each in package.enclosed]) == (True, ["own.csv"])
+    assert "SECRET" not in str(found)

@@ -48,7 +48,7 @@ def test_the_review_of_a_plant(plant):
         *(f"studies/{name}.pdf" for name in ("2025/g1", "2026/g1", "g2", "g4 ü#", "g5_old")),
     }
     text = pages(out / "review.pdf")
-    assert "G1 · Bore · 4711 ✗ Unacceptable Miss rate 13.3 %, B 26" in text[0]
+    assert "G1 · Bore · 4711 ✗ Unacceptable: Miss rate 13.3 %, B 26" in text[0]
     links = {each.get_object()["/A"]["/URI"] for each in reader(out / "review.pdf").pages[0].annotations}
     assert {"studies/2026/g1.pdf", "studies/g4%20%C3%BC%23.pdf"} <= links
     assert openpyxl.load_workbook(out / "review.xlsx")["Gauges"]["C2"].value == dt.datetime(2026, 12, 5)

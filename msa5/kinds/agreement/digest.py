@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 
-import numpy as np
-
+from msa5.document.model import name
+from msa5.kinds.agreement.analysis.defect_classes import defect_classes
 from msa5.kinds.agreement.analysis.model import Judgement, Score
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.analysis.wording import ALL_APPRAISERS, pair_name, score_number
 from msa5.kinds.agreement.study import Study
-from msa5.kinds.protocol import Appraiser, Digest
+from msa5.kinds.grading import name_of
+from msa5.kinds.protocol import Appraiser, Digest, limits_in_words
 from msa5.settings.rules import CRITERIA, KAPPAS
 from msa5.stats.counting import BLANK
 from msa5.text.messages import Language, Message, msg
@@ -30,12 +31,16 @@ def summarise(result: Result, language: Language) -> Digest:
     kappa = min((kappa for kappa in kappas if isinstance(kappa, float)), default=None)
     deciding, key_figure = _deciding(judgement)
     people = appraisers(result)
+    # Even under `anonymize`, the plant follows people by their names. Only `key_figure` reaches a customer.
+    names = dict(zip(study.appraisers, study.people, strict=True))
+    language = Language(language.code, names)
     figures = {
         "verdict": judgement.verdict,
-        "rules": study.rules.name,
+        "rules": language.say(name_of(study.rules)),
         "reason": language.say(judgement.reason),
         "deciding": language.say(deciding),
         "key_figure": language.say(key_figure),
+        "limits": limits_in_words({score.criterion: score.limits for score in judgement.scores}, language),
         "kappa": kappa,
         "kappa_limit": kappa_limits and kappa_limits.acceptable,
         "miss_rate": max(
@@ -44,11 +49,15 @@ def summarise(result: Result, language: Language) -> Digest:
             key=float,
         ),
         "miss_limit": study.rules.miss_rate and study.rules.miss_rate.acceptable,
-        "appraisers": people,
-        "causes_are_personal": _causes_are_personal(judgement, {each.name for each in people if each.short_on}),
+        "appraisers": [each.model_copy(update={"name": names[each.name]}) for each in people],
+        # Where the rule set asks for several appraisers, a retest of one could never pass.
+        "causes_are_personal": study.rules.evidence.appraisers == 1
+        and _causes_are_personal(judgement, {each.name for each in people if each.short_on}),
         "trials": min(map(len, study.trials)),
         "bad_parts": int(study.is_bad(study.standard).sum()) if study.accept else 0,
-        "has_reference_values": not np.isnan(study.reference_values).all(),
+        "defect_classes": list(defect_classes(study, study.good_categories)),
+        "missed_classes": list(dict.fromkeys(each.defect for each in result.class_misses if each.misses.count)),
+        "has_reference_values": study.has_values,
         "fingerprint": _fingerprint(study),
     }
     return Digest.model_validate(figures)
@@ -57,18 +66,18 @@ def summarise(result: Result, language: Language) -> Digest:
 def appraisers(result: Result) -> list[Appraiser]:
     """A low kappa between two does not say which of them is wrong, so only an appraiser's own figures count."""
     found = []
-    for name, trials in zip(result.study.appraisers, result.study.trials, strict=True):
+    for person, trials in zip(result.study.appraisers, result.study.trials, strict=True):
         own = [
             score
             for score in result.judgement.scores
-            if score.appraiser == name and not score.versus and score.grade is not Verdict.INCOMPLETE
+            if score.appraiser == person and not score.versus and score.grade is not Verdict.INCOMPLETE
         ]
         grades = [score.grade for score in own]
         if result.judgement.gaps or not own:
             grades.append(Verdict.INCOMPLETE)
         short = dict.fromkeys(score.criterion for score in own if score.grade is not Verdict.ACCEPTABLE)
         grade = max(grades, key=lambda grade: grade.severity)
-        found.append(Appraiser(name=name, grade=grade, short_on=tuple(short), trials=len(trials)))
+        found.append(Appraiser(name=person, grade=grade, short_on=tuple(short), trials=len(trials)))
     return found
 
 
@@ -92,7 +101,7 @@ def _figure(score: Score) -> Message:
 
 
 def _with_name(score: Score) -> Message:
-    who = pair_name(score) if score.versus else score.appraiser or ALL_APPRAISERS
+    who = pair_name(score) if score.versus else name(score.appraiser) if score.appraiser else ALL_APPRAISERS
     return msg("{figure}, {who}", figure=_figure(score), who=who)
 
 

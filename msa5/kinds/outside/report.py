@@ -2,34 +2,43 @@
 
 from __future__ import annotations
 
-from msa5.document.model import Banner, Document
-from msa5.kinds.outside.study import OutsideStudy
-from msa5.settings import HEADER_FIELDS
-from msa5.text.messages import Text, msg
-from msa5.verdict import VERDICTS
+import hashlib
 
-_IN_THE_SIGN_OFF = ("prepared_by", "approved_by")
+from msa5.document.model import Banner, Document, Table
+from msa5.kinds.header import running_header, stated_fields
+from msa5.kinds.outside.study import OutsideStudy
+from msa5.text.messages import msg
+from msa5.verdict import VERDICTS
 
 
 def document(study: OutsideStudy) -> Document:
     settings, stated = study.settings, study.statement
-    fields: list[tuple[Text, object]] = [
-        (label, value)
-        for key, label in HEADER_FIELDS.items()
-        if (value := getattr(settings, key)) and key not in (*_IN_THE_SIGN_OFF, "notes")
-    ]
     caveat = msg("Verdict and figures are as stated by the supplier. msa5 has not recomputed them.")
-    about = (settings.gauge_id or settings.gauge_name, settings.characteristic, settings.date)
     return Document(
         msg("Outside study"),
         stated.method,
         settings,
-        [*fields, (msg("Method"), stated.method)],
+        [*stated_fields(settings), (msg("Method"), stated.method)],
         Banner(stated.verdict, VERDICTS[stated.verdict], stated.result, caveat),
+        [_origin(study)],
         branding=study.branding,
         notes=settings.notes,
-        running=[each for each in about if each],
+        running=running_header(settings, study.name),
         is_study_report=True,
         roomy=True,
         foreign=study.pdf,
     )
+
+
+def _origin(study: OutsideStudy) -> Table:
+    """Enough for the customer to match the pages with an original that they are sent."""
+    shown = msg(
+        "They follow this page, scaled to fit. Their comments and filled fields are shown; nothing else is taken."
+    )
+    rows: list[list[object]] = [
+        [msg("Key figure"), study.statement.result],
+        [msg("Pages"), msg("{first} · {second}", first=study.pages, second=shown)],
+        [msg("Input"), study.name],
+        ["SHA-256", hashlib.sha256(study.pdf).hexdigest()],
+    ]
+    return Table(msg("What is enclosed"), [], rows, text_columns=(0, 1), style="facts")

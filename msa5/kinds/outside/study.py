@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -46,6 +47,8 @@ class OutsideStudy:
     statement: Statement
     settings: Settings
     branding: Branding
+    name: str
+    pages: int
     pdf: bytes = field(repr=False)
 
     def digest(self) -> Digest:
@@ -69,8 +72,10 @@ def read_outside(path: Path, sources: Sources) -> OutsideStudy:
         values = parse_toml(read_bytes(at_fault))
         statement = validated(Statement, {key: values[key] for key in OUTSIDE_KEYS if key in values})
         at_fault = path
-        foreign_pages(pdf := read_bytes(path))
+        pages = len(foreign_pages(pdf := read_bytes(path)))
     except InputError as error:
         error.name_file(at_fault.name)
         raise
-    return OutsideStudy(statement, sources.settings(), Branding(sources.logo(), sources.templates()), pdf)
+    branding = Branding(sources.logo(), sources.templates())
+    name = os.fsencode(path.name).decode(errors="backslashreplace")
+    return OutsideStudy(statement, sources.settings(), branding, name, pages, pdf)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from msa5.document.model import NOT_APPLICABLE, Banner, Block, Cell, Table, enclosed_anchor, verdict_cell
+from msa5.kinds.grading import source_of
 from msa5.plant.pages.cells import concern_cell, joined, with_concession
 from msa5.plant.points import Concern, Point
+from msa5.plant.records import Action
 from msa5.plant.selection import Selection
 from msa5.plant.state import STATUSES, Standing, Status
 from msa5.plant.summary import Summary
@@ -43,7 +45,7 @@ def blocks(chosen: Selection, enclosed: Sequence[Summary], anonymous: bool) -> l
     if any(study.method for study in enclosed):
         notes.append(msg("As stated: made with another program, and not recomputed by msa5."))
     index = Table(msg("Index"), [head], rows, notes, text_columns=range(6))
-    return [index, *_answered(chosen.own, links, anonymous)]
+    return [index, *_actions(chosen.own, anonymous), *_limits(enclosed)]
 
 
 def gauge_of(each: Standing) -> Text:
@@ -52,7 +54,8 @@ def gauge_of(each: Standing) -> Text:
 
 
 def _own_rows(each: Standing, links: dict[str, Cell]) -> Iterator[list[object]]:
-    for study in each.evidence:
+    earlier = {study.name for failure in each.failures for study in (failure.study, *failure.answers)} & links.keys()
+    for study in (study for study in each.history if study in each.evidence or study.name in earlier):
         yield [
             gauge_of(each),
             _method(study, each),
@@ -80,9 +83,7 @@ def _doubt_row(each: Standing, point: Point, chosen: Selection) -> list[object]:
 
 def _method(study: Summary, each: Standing) -> Text:
     method = msg("{method}, as stated", method=study.method) if study.method else study.title
-    is_retest = study.passes and any(
-        study in failure.answers and failure.study in each.evidence for failure in each.failures
-    )
+    is_retest = any(study in failure.answers and failure.study in each.evidence for failure in each.failures)
     family = msg("studied on {gauge}", gauge=study.gauge_id or study.gauge_name) if study.gauge != each.gauge else ""
     return joined([msg("Retest") if is_retest else method, study.rules, study.limit_studied, family])
 
@@ -103,31 +104,19 @@ def _verdict(study: Summary, each: Standing) -> Cell:
     return Cell(msg("{verdict}, since answered", verdict=VERDICTS[study.verdict]))
 
 
-def _answered(own: Sequence[Standing], links: dict[str, Cell], anonymous: bool) -> Iterator[Table]:
-    """Before and after, for each enclosed failure that was answered; and the actions that an answer rests on."""
-    rows: list[list[object]] = [
-        [
-            gauge_of(each),
-            joined([failure.study.date, failure.study.key_figure]),
-            joined([failure.answers[-1].date, failure.answers[-1].key_figure]),
-            links[failure.study.name],
-        ]
-        for each in own
-        for failure in each.failures
-        if not failure.stands and failure.study.name in links and failure.answers[-1] in each.history
-    ]
-    if rows:
-        head = [msg("Gauge, characteristic"), msg("Before"), msg("After"), msg("Page")]
-        yield Table(msg("Failures that were answered"), [head], rows, text_columns=range(3))
-    rows = [
-        [
-            gauge_of(each),
-            _withheld(bool(action.appraiser)) if anonymous else joined([action.appraiser, action.action]),
-            action.closed,
-        ]
-        for each in own
-        for action in each.answering_actions
-    ]
+def _limits(enclosed: Sequence[Summary]) -> Iterator[Table]:
+    """The limits of each rule set that the index names."""
+    used = [(each.rules, each.limits, source_of(each.rule_set)) for each in enclosed if each.rule_set and each.limits]
+    if used:
+        head = [msg("Rule set"), msg("Limits: acceptable / marginal"), msg("Source")]
+        yield Table(msg("Rule sets"), [head], list(dict.fromkeys(used)), text_columns=range(3))
+
+
+def _actions(own: Sequence[Standing], anonymous: bool) -> Iterator[Table]:
+    def words(action: Action) -> Text:
+        return _withheld(bool(action.appraiser)) if anonymous else joined([action.appraiser, action.action])
+
+    rows = [[gauge_of(each), words(action), action.closed] for each in own for action in each.answering_actions]
     if rows:
         head = [msg("Gauge, characteristic"), msg("Action"), msg("Closed")]
         yield Table(msg("Actions that a verdict rests on"), [head], rows, text_columns=range(3))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from urllib.parse import quote
 
 from msa5.document.model import NOT_APPLICABLE, Block, Cell, Table
@@ -34,7 +35,7 @@ def counts(state: PlantState) -> Table:
     unattended = sum(not any(action.is_task for action in point.actions) for point in failures)
     head: list[list[object]] = [
         [Cell(msg("Gauges"), span=len(lines) + 1), Cell(msg("Actions"), span=2)],
-        [msg("Total"), *(label for label, _ in lines), msg("Overdue"), msg("Failures with none")],
+        [msg("Total"), *(label for label, _ in lines), msg("Overdue"), msg("Failures without one")],
     ]
     row = [
         len(state.standings),
@@ -59,11 +60,11 @@ def open_points(state: PlantState) -> list[Block]:
         if tracked.progress is Progress.OVERDUE and tracked.action not in attached:
             action, word = tracked.action, Cell(msg("Action overdue"), Verdict.MARGINAL)
             remedy = msg("Enter a date under Closed, or agree on a new due date.")
-            rows.append([action.gauge_id, word, "", NOT_APPLICABLE, remedy, _action(action, state.day)])
+            rows.append([action.gauge_id, word, NOT_APPLICABLE, remedy, _action(action, state.day)])
     title = msg("To decide today: critical gauges first, then the worst")
-    head = [msg("Gauge"), msg("State"), msg("Why"), msg("Days"), msg("What would close it"), msg("Action")]
+    head = [msg("Gauge"), msg("Open point"), msg("Days"), msg("What would close it"), msg("Action")]
     blocks: list[Block] = [
-        Table(title, [head], rows, text_columns=(0, 1, 2, 4, 5))
+        Table(title, [head], rows, text_columns=(0, 1, 3, 4))
         if rows
         else Table(msg("To decide today"), [], [[msg("No point is open.")]], style="plain")
     ]
@@ -79,34 +80,51 @@ def open_points(state: PlantState) -> list[Block]:
 def _row(each: Standing, point: Point, day: dt.date) -> list[object]:
     gauge = Cell(joined([each.label, use_of(each)]), link=quote(point.study.report) if point.study else "")
     age = max((day - point.since).days, 0) if point.since else NOT_APPLICABLE
-    return [gauge, concern_cell(point.concern, each), point.why, age, point.remedy, _plan(each, point, day)]
+    state = concern_cell(point.concern, each)
+    found = replace(state, content=msg("{concern}: {why}", concern=state.content, why=point.why))
+    return [
+        gauge,
+        state if point.concern is Concern.NEVER_STUDIED else found,
+        age,
+        point.remedy,
+        _plan(each, point, day),
+    ]
 
 
 def _plan(each: Standing, point: Point, day: dt.date) -> object:
+    """The point's actions, the overdue ones first, or else whom to ask for one."""
     cells = [_action(action, day) for action in point.actions if action.is_task]
+    cells.sort(key=lambda cell: not cell.grade)
     if cells:
-        return Cell(joined(cell.content for cell in cells), next((cell.grade for cell in cells if cell.grade), None))
+        return Cell(joined(cell.content for cell in cells), cells[0].grade)
     owner = msg("Gauge owner: {owner}", owner=each.owner) if each.owner else ""
-    if point.is_failure:
-        return Cell(joined([msg("No action yet"), owner]), Verdict.MARGINAL)
-    return owner if point.concern is not Concern.UNREADABLE else ""
+    return Cell(joined([msg("No action yet"), owner]), Verdict.MARGINAL) if point.is_failure else owner
 
 
 def _action(action: Action, day: dt.date) -> Cell:
     is_late = bool(action.due and action.due < day and not action.closed)
     if action.closed:
-        when: Text = msg("closed {date}", date=action.closed)
+        when = msg("closed {date}", date=action.closed)
     elif action.due:
         when = msg("overdue since {date}", date=action.due) if is_late else msg("due {date}", date=action.due)
     else:
         when = msg("no due date")
-    return Cell(joined([action.action, action.owner, when]), Verdict.MARGINAL if is_late else None)
+    text = msg("{action} ({owner}, {when})", action=action.action, owner=action.owner or msg("no owner"), when=when)
+    return Cell(text, Verdict.MARGINAL if is_late else None)
+
+
+def hidden_files(ignored: Mapping[str, int]) -> list[Text]:
+    return [
+        msg("The pattern {pattern:q} under ignore hides {count} {count:file|files}.", pattern=pattern, count=count)
+        for pattern, count in ignored.items()
+    ]
 
 
 def notes(state: PlantState, ignored: Mapping[str, int]) -> list[Text]:
-    found: list[Text] = [
-        msg("The pattern {pattern:q} under ignore hides {count} {count:file|files}.", pattern=pattern, count=count)
-        for pattern, count in ignored.items()
+    found = hidden_files(ignored)
+    found += [
+        msg("{file} qualifies nobody, since it does not give the appraiser's name.", file=study.name)
+        for study in state.nameless_tests
     ]
     found += [
         msg("{file} has the data of {original}, so it counts as no new study.", file=copy.name, original=original.name)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import datetime as dt
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from msa5.document.model import NOT_APPLICABLE, Block, Cell, Section, Table, shortened, verdict_cell
@@ -60,17 +59,29 @@ def _matrices(records: Sequence[Qualification], day: dt.date, most: int) -> Iter
     marks: dict[str, dict[str, Cell]] = defaultdict(dict)
     for each in records:
         marks[each.gauge][person_key(each.appraiser)] = _mark(each, day)
-    keys = list(names)
-    width = math.ceil(len(keys) / math.ceil(len(keys) / most)) if keys else 1
     short = shortened(list(names.values()), _LONGEST_NAME) if most == _COLUMNS else {}
     legend = msg("✓ qualified until that day. ? expired on that day, or too little evidence. ▲ marginal, ✗ failed.")
-    for start in range(0, len(keys), width):
-        columns = keys[start : start + width]
+    groups = _groups(marks.values(), most)
+    for columns in groups:
         rows = [[gauge, *(row.get(key, "") for key in columns)] for gauge, row in marks.items() if row.keys() & columns]
         head = [msg("Gauge"), *(short.get(names[key], names[key]) for key in columns)]
-        in_full = [f"{short[names[key]]} = {names[key]}." for key in columns if names[key] in short]
-        notes: list[Text] = [*in_full, *([legend] if start + width >= len(keys) else [])]
-        yield Table("" if start else msg("Skills matrix"), [head], rows, notes, range(len(head)))
+        notes: list[Text] = [f"{short[names[key]]} = {names[key]}." for key in columns if names[key] in short]
+        notes += [legend] if columns is groups[-1] else []
+        yield Table(msg("Skills matrix") if columns is groups[0] else "", [head], rows, notes, range(len(head)))
+
+
+def _groups(teams: Iterable[Iterable[str]], most: int) -> list[list[str]]:
+    """Up to `most` people for each table. A gauge's team is divided only if it is larger than that."""
+    groups: list[list[str]] = []
+    placed: set[str] = set()
+    for team in teams:
+        new = [person for person in team if person not in placed]
+        placed.update(new)
+        if groups and len(groups[-1]) + len(new) <= most:
+            groups[-1] += new
+        else:
+            groups += [new[start : start + most] for start in range(0, len(new), most)]
+    return groups
 
 
 def _mark(record: Qualification, day: dt.date) -> Cell:
