@@ -29,7 +29,7 @@ _LONG_WORD = 14  # A wider word may be broken.
 _LONG_HEADING = 24  # A wider heading wraps even if there is room.
 _SHORT_LINE = 20  # What each column of sentences gets before one long sentence takes the rest
 _NARROWEST = 3.5  # What a short heading takes
-_FIXED_WIDTHS = {"facts": [22.0, 78.0], "checks": [52.0, 16.0, 18.0, 14.0], "blank": [16.0, 54.0, 16.0, 14.0]}
+_FIXED_WIDTHS = {"facts": [22.0, 78.0], "checks": [52.0, 16.0, 18.0, 14.0]}
 _SHADED_STYLES = ("", "grouped", "cross-tab")
 
 

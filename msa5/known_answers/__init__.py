@@ -85,7 +85,7 @@ def record(checks: list[Check], settings: Settings) -> Document:
     ]
     note = msg(
         "This record covers the figures below, on this installation. "
-        "Every analysis also checks its own kappas against statsmodels."
+        "Every analysis also checks its own kappas and fits against statsmodels."
     )
     blocks: list[Block] = [note, *map(_table, checks)]
     return Document(

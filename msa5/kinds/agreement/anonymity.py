@@ -39,6 +39,11 @@ def anonymized(study: Study) -> Study:
     )
 
 
+def redacted(text: str, names: Sequence[str], letters: Sequence[str]) -> str:
+    """A text with each name, or part of one, replaced by its letter."""
+    return str(_Redactor(_stand_ins(names, letters)).redact(text))
+
+
 def _stand_ins(names: Sequence[str], letters: Sequence[str]) -> dict[str, str]:
     """Each whole name, and each first name, surname or badge number in it, with what replaces it."""
     words = [set(re.findall(rf"{_LETTER}+|\d+", name.lower())) for name in names]

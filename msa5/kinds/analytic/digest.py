@@ -5,8 +5,9 @@ from __future__ import annotations
 import hashlib
 
 from msa5.kinds.analytic.result import AnalyticResult
+from msa5.kinds.grading import name_of
 from msa5.kinds.measures import LIMIT_NAMES
-from msa5.kinds.protocol import Digest
+from msa5.kinds.protocol import Digest, limits_in_words
 from msa5.settings.rules import CRITERIA
 from msa5.text.messages import Language, msg
 from msa5.verdict import Verdict
@@ -33,7 +34,8 @@ def summarise(result: AnalyticResult, language: Language) -> Digest:
         )
     return Digest(
         verdict=judgement.verdict,
-        rules=study.rules.name,
+        rules=language.say(name_of(study.rules)),
+        limits=limits_in_words({name: score.limits for name, score in worst.items()}, language),
         reason=language.say(judgement.reason),
         deciding=language.say(deciding),
         key_figure=", ".join(map(language.say, key_figures)),

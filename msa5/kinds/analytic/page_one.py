@@ -63,19 +63,11 @@ def scorecard(result: AnalyticResult) -> Table:
             ]
         )
     lengths = (msg("Limit"), msg("Switch point"), CRITERIA["bias"], msg("Repeatability"))
-    head: list[list[object]] = [
-        [
-            "",
-            *map(notation.heading, lengths),
-            CRITERIA["percent_grr"],
-            msg("Bias / tolerance"),
-            msg("Effect of the bias"),
-        ]
-    ]
+    head = [["", *lengths, CRITERIA["percent_grr"], msg("Bias / tolerance"), msg("Bias is")]]
     notes: list[Text] = [
         LEGEND,
         msg(
-            "%GRR: {grr}. A significant bias: {lenient} if it lets bad parts through, else {strict}.",
+            "%GRR: {grr}. A lenient bias, which lets bad parts through: {lenient}. A strict one: {strict}.",
             grr=limit_text("percent_grr", rules.grr_limits),
             lenient=limit_text("bias", rules.analytic.lenient_bias),
             strict=limit_text("bias", rules.analytic.strict_bias),
@@ -83,7 +75,8 @@ def scorecard(result: AnalyticResult) -> Table:
     ]
     if len(scores) < 2 * len(result.fits):
         notes.append(msg("Figures without a sign are not judged."))
-    return Table(msg("Scorecard"), head, rows, notes, text_columns=(0, 7), style="scorecard")
+    title = msg("Scorecard, values in {unit}", unit=notation.unit) if notation.unit else msg("Scorecard")
+    return Table(title, head, rows, notes, text_columns=(0, 7), style="scorecard")
 
 
 def _graded(at: Place, name: str, fit: LimitFit, score: Score | None) -> object:
@@ -96,7 +89,7 @@ def _effect(fit: LimitFit, bias: Score | None) -> Text:
         return NOT_APPLICABLE
     if bias.is_excused:
         return msg("not significant")
-    return msg("passes bad parts") if fit.lets_bad_parts_through else msg("rejects good parts")
+    return msg("lenient") if fit.lets_bad_parts_through else msg("strict")
 
 
 def what_it_shows(result: AnalyticResult) -> Iterator[Message]:

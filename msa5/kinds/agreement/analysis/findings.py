@@ -254,7 +254,7 @@ def _grey_zone(figures: Statistics, judgement: Judgement) -> Iterator[Finding]:
             "Every wrong rating lies inside a grey zone of %GRR = {grr}, where even a fine gauge errs.",
             grr=Number.beside(percent, 1, *GRR_LIMITS, percent=True),
         )
-        action = msg("For such parts, agree with the customer to judge by the rule set signal_detection.")
+        action = msg("The rule set signal_detection judges such a study by the width of this zone.")
         yield Finding("errors_only_in_grey_zone", found, action)
 
 

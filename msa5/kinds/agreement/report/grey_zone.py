@@ -48,6 +48,7 @@ def summary(result: Result) -> Iterator[Table]:
             grr=_AT.number("percent_grr", published, 1, *bounds, percent=True),
         )
         notes.append(note)
+    notes.append(msg("A negative offset puts the zone's middle below the limit."))
     yield Table(title, [["", *map(notation.heading, labels)]], rows, notes)
 
 
