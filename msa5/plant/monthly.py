@@ -104,7 +104,7 @@ class Review:
         ]
         sections = [
             actions.section(now, abridged, self.offers_actions),
-            Section(msg("Gauges"), [gauges.gauges_table(now.standings), *self.survey.reading]),
+            gauges.section(now.standings, self.survey.reading),
             people.section(now, abridged),
             trends.section(now.standings, now.day)
             if abridged

@@ -33,11 +33,12 @@ def document(study: OutsideStudy) -> Document:
 def _origin(study: OutsideStudy) -> Table:
     """Enough for the customer to match the pages with an original that they are sent."""
     shown = msg(
-        "They follow this page, scaled to fit. Their comments and filled fields are shown; nothing else is taken."
+        "{count} {count:page follows|pages follow}, scaled to fit. Comments and filled fields are shown; "
+        "nothing else is taken.",
+        count=study.pages,
     )
     rows: list[list[object]] = [
-        [msg("Key figure"), study.statement.result],
-        [msg("Pages"), msg("{first} · {second}", first=study.pages, second=shown)],
+        [msg("Pages"), shown],
         [msg("Input"), study.name],
         ["SHA-256", hashlib.sha256(study.pdf).hexdigest()],
     ]

@@ -4,13 +4,24 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import quote
 
-from msa5.document.model import NOT_APPLICABLE, SYMBOLS, Cell, Table, number, verdict_cell
+from msa5.document.model import NOT_APPLICABLE, SYMBOLS, Cell, Section, Table, number, verdict_cell
 from msa5.plant.pages.cells import gauge_cell, joined, standing_verdict, use_of
 from msa5.plant.state import STATUSES, Standing, Status
 from msa5.plant.summary import Summary
 from msa5.text.messages import Message, Text, msg
+
+
+_FEWEST_FOR_A_PAGE, _MOST_POINTS_ON_ONE_PAGE = 10, 8
+"""With so many gauges and so few open points, the table would start at the foot of page one. It takes page two."""
+
+
+def section(standings: Sequence[Standing], reading: Sequence[Text]) -> Section:
+    points = sum(len(each.points) for each in standings)
+    on_page_two = len(standings) >= _FEWEST_FOR_A_PAGE and 0 < points <= _MOST_POINTS_ON_ONE_PAGE
+    return Section(msg("Gauges"), [gauges_table(standings), *reading], new_page=on_page_two)
 
 
 def gauges_table(standings: Sequence[Standing]) -> Table:
@@ -20,9 +31,8 @@ def gauges_table(standings: Sequence[Standing]) -> Table:
             gauge_cell(each),
             use_of(each),
             (each.study and each.study.date) or NOT_APPLICABLE,
-            standing_verdict(each) if each.verdict else NOT_APPLICABLE,
+            _verdict(each) if each.verdict else NOT_APPLICABLE,
             _deciding(each),
-            _trend(each),
             each.due or NOT_APPLICABLE,
             STATUSES[each.state],
             *([each.owner] if has_owners else []),
@@ -35,13 +45,12 @@ def gauges_table(standings: Sequence[Standing]) -> Table:
         msg("Studied"),
         msg("Verdict"),
         msg("Decided by"),
-        msg("Change"),
         msg("Due"),
         msg("Status"),
         *([msg("Owner")] if has_owners else []),
     ]
     legend = msg(
-        "Change compares with the study before: ↑ better, ↓ worse. "
+        "An arrow compares with the study before: ↑ better, ↓ worse. "
         "✓ acceptable, ▲ marginal, ? incomplete, ✗ unacceptable."
     )
     notes = [legend, *_rule_sets(standings), *_answering_actions(standings)]
@@ -56,12 +65,14 @@ def _deciding(each: Standing) -> Text:
     return joined([msg("Retest") if is_retest else "", study.limit_studied, stated, study.deciding])
 
 
-def _trend(each: Standing) -> Text:
-    if not (each.verdict and each.previous_verdict):
-        return NOT_APPLICABLE
-    if not (step := each.verdict.severity - each.previous_verdict.severity):
-        return msg("same")
-    return msg("{arrow}\xa0was\xa0{symbol}", arrow="↓" if step > 0 else "↑", symbol=SYMBOLS[each.previous_verdict])
+def _verdict(each: Standing) -> Cell:
+    """With an arrow where it differs from the one before."""
+    cell, now, before = standing_verdict(each), each.verdict, each.previous_verdict
+    if not (now and before) or now is before:
+        return cell
+    arrow = "↓" if now.severity > before.severity else "↑"
+    trend = msg("{arrow}\xa0was\xa0{symbol}", arrow=arrow, symbol=SYMBOLS[before])
+    return replace(cell, content=joined([cell.content, trend]))
 
 
 def _rule_sets(standings: Sequence[Standing]) -> Iterator[Message]:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from msa5.document.model import NOT_APPLICABLE, Block, Cell, Table
 from msa5.plant.identity import id_key
 from msa5.plant.pages.cells import concern_cell, gauge_cell, joined, standing_verdict, use_of
-from msa5.plant.points import Concern, Point
+from msa5.plant.points import Point
 from msa5.plant.records import Action
 from msa5.plant.state import STATUSES, PlantState, Progress, Standing, Status
 from msa5.text.messages import Message, Text, msg
@@ -81,10 +81,12 @@ def _row(each: Standing, point: Point, day: dt.date) -> list[object]:
     gauge = Cell(joined([each.label, use_of(each)]), link=quote(point.study.report) if point.study else "")
     age = max((day - point.since).days, 0) if point.since else NOT_APPLICABLE
     state = concern_cell(point.concern, each)
+    if point.since and not point.study:
+        state = replace(state, content=msg("{status} ({date})", status=state.content, date=point.since))
     found = replace(state, content=msg("{concern}: {why}", concern=state.content, why=point.why))
     return [
         gauge,
-        state if point.concern is Concern.NEVER_STUDIED else found,
+        found if point.study else state,
         age,
         point.remedy,
         _plan(each, point, day),
