@@ -26,7 +26,6 @@ def test_a_part_whose_id_reads_like_a_footer(name):
     ("head", "names"),
     [
         ("Person 1,Person 2,Person 3,Person 4", ("Person 1", "Person 2", "Person 3", "Person 4")),
-        ("Ana-1,Ana-2,Miss Lee-1,Miss Lee-2", ("Ana", "Miss Lee")),
         ("Trial 1 (Ana),Trial 2 (Ana),Trial 1 (Ben),Trial 2 (Ben)", ("Ana", "Ben")),
         ("Ana 1ª,Ana 2ª,Ben 1ª,Ben 2ª", ("Ana", "Ben")),
     ],
@@ -86,7 +85,7 @@ def test_a_shift_that_rated_every_part_may_be_the_appraiser():
 
 
 def test_a_sheet_of_ratings_without_a_header_is_not_passed_over():
-    with pytest.raises(msa5.InputError, match=r"Cem.*no header"):
+    with pytest.raises(msa5.InputError, match="Cem.*belong to no table"):
         read(as_workbook({"Ana": trials(), "Ben": trials(), "Cem": trials()[1:]}))
 
 

@@ -92,7 +92,7 @@ def test_headers(head, appraisers, trials):
     ("top", "head", "line", "accept"),
     [
         ("", "Part,A-1,A-2", ("1", "1"), ()),
-        ("", "Part,A-1,A-2", ("+", "+"), ("+",)),
+        ("", "Part,A-1,A-2", ("+", "+"), ()),
         ("1 = OK; 0 = NOK\n", "Part,A-1,A-2", ("1", "1"), ("1",)),
         ("Coding: 0 = pass / 1 = fail\n", "Part,A-1,A-2", ("1", "1"), ("0",)),
         ("Attribute legend,1,Fail\n,0,Pass\n", "Part,A-1,A-2", ("1", "1"), ("0",)),
@@ -159,7 +159,9 @@ def test_settings_name_unknown_columns_by_heading_or_address():
     text = "Díl,Kdo,Co,Vzor\n" + "".join(
         f"{part},{name},{rating},{standard}\n" for part, name, _, rating, standard in rows()
     )
-    with pytest.raises(msa5.InputError, match='part_column = "Díl"'):
+    with pytest.raises(
+        msa5.InputError, match='appraiser_column = "Kdo"\n  rating_columns = ."Co".\n  standard_column = "Vzor"'
+    ):
         read(text)
     by_name = read(
         text.encode("cp1250"),
@@ -194,13 +196,15 @@ def test_a_standard_merged_over_several_parts():
     assert read(out.getvalue()).to_frame()["standard"].notna().all()
 
 
-def test_other_sheets_are_ignored_with_a_word_and_a_hidden_old_study_loses():
+def test_other_sheets_are_ignored_with_a_word_and_a_hidden_study_is_a_question():
     book = openpyxl.load_workbook(
         io.BytesIO(as_workbook({"Old": [HEAD, *rows(good=5, bad=5)], "New": [HEAD, *rows()], "Costs": [["x", 1]]}))
     )
     book["Old"].sheet_state = "hidden"
     book.save(out := io.BytesIO())
-    study = read(out.getvalue())
+    with pytest.raises(msa5.Question, match="“Old” and “New” each hold a study"):
+        read(out.getvalue())
+    study = read(out.getvalue(), sheet="New")
     assert (len(study.parts), study.source.ignored_sheets) == (50, ("Old", "Costs"))
 
 

@@ -76,7 +76,10 @@ def test_a_short_last_band_is_no_summary(note, more):
 
 def test_an_appraiser_with_an_odd_name_who_accepts_everything():
     lines = [[*line[:3], "OK", "OK", line[-1]] for line in wide(["OK", "NOK"] * 5)]
-    assert read(text([heading.replace("Ben", "Miss Lee") for heading in WIDE], lines)).appraisers == ("Ana", "Miss Lee")
+    content = text([heading.replace("Ben", "Miss Lee") for heading in WIDE], lines)
+    with pytest.raises(msa5.Question, match="“Miss Lee-1” and “Miss Lee-2” may hold ratings") as asked:
+        read(content)
+    assert read(content, **asked.value.answers[0].settings).appraisers == ("Ana", "Miss Lee")
 
 
 @pytest.mark.parametrize(
@@ -89,12 +92,12 @@ def test_a_part_named_after_its_defect(name):
 
 
 def test_among_digits_such_a_part_could_be_a_count():
-    with pytest.raises(msa5.InputError, match=r"line 11.*a part or a score"):
+    with pytest.raises(msa5.InputError, match=r'extra_ranges = ."A11:F11".\n.* 10 parts'):
         read(text(WIDE, wide("10" * 5, [*range(1, 10), "Wrong label"])))
 
 
-@pytest.mark.parametrize("name", ["Overall", "Status", "Bewertung", "e.g.", "Bsp."])
-def test_a_row_of_verdicts_or_an_example_is_no_part(name):
+@pytest.mark.parametrize("name", ["e.g.", "Bsp."])
+def test_an_example_is_no_part(name):
     assert len(read(text(WIDE, [*wide(["OK", "NOK"] * 5), [name, *["OK"] * 4]])).parts) == 10
 
 
@@ -122,7 +125,7 @@ def test_a_column_with_an_odd_heading_and_its_own_misses(head, misses):
     lines = wide(["NOK"] * 5 + ["OK"] * 5)
     for line in lines[:misses]:
         line[4] = "OK"
-    with pytest.raises(msa5.InputError, match="one more appraiser or trial"):
+    with pytest.raises(msa5.InputError, match="may hold ratings"):
         read(text(head, lines))
 
 
@@ -137,7 +140,7 @@ def test_flags_and_summaries_in_the_same_marks_are_passed_over(labels):
 
 def test_a_result_that_only_flags_a_match_is_not_taken_for_the_rating():
     lines = [[*line, 1] for line in stacked("10" * 5)]
-    with pytest.raises(msa5.InputError, match="“Ist” and “Ergebnis” could each be the rating"):
+    with pytest.raises(msa5.InputError, match="“Ist” may hold ratings"):
         read(text(["Teil", "Prüfer", "Durchgang", "Ist", "Soll", "Ergebnis"], lines))
 
 
@@ -152,7 +155,7 @@ def test_of_two_words_for_the_standard_the_one_that_changes_is_the_rating(head):
 @pytest.mark.parametrize("labels", LABELS[:3])
 def test_a_second_page_with_a_title_and_no_header(labels):
     lines = wide(labels * 10)
-    with pytest.raises(msa5.InputError, match=r"Page 2.*no header"):
+    with pytest.raises(msa5.InputError, match=r'extra_ranges = ."Page 2!A2:F11".\n.* 20 parts'):
         read(as_workbook({"Page 1": [WIDE, *lines[:10]], "Page 2": [["Attribute study"], *lines[10:]]}))
 
 

@@ -44,7 +44,10 @@ ODS_STRAY = (
     "</table:table-row></table:table></d>"
 )
 CASES = {
-    "typo": (lambda: edited(120, 3, "OKK"), r'line 122, column D: “OKK”.*categories = \["NOK", "OK", "OKK"\]'),
+    "typo": (
+        lambda: edited(120, 3, "OKK"),
+        r'(?s)line 122, column D: “OKK”.*blank.*categories = \["NOK", "OK", "OKK"\]',
+    ),
     "dash": (lambda: edited(0, 3, "-"), r'blank = \["-"\]'),
     "typo after a gap": (lambda: csv_text([*rows()[:-1], [], [50, "C", 3, "OKK", "OK"]]), "line 452, column D"),
     "line break in a cell": (
@@ -64,12 +67,12 @@ CASES = {
     "measurements": (lambda: csv_text([[p, "A", 1, p / 7] for p in range(1, 30)], HEAD[:4]), "continuous measurements"),
     "two rating columns": (
         lambda: table("Part,Appraiser,Rating,Result", "A", "OK", "OK"),
-        "“Rating” and “Result” could each be the rating",
+        "“Result” may hold ratings",
     ),
-    "a second opinion": (lambda: table("Part,Appraiser,Rating,Recheck", "A", "OK", "OK"), "“Rating” and “Recheck”"),
+    "a second opinion": (lambda: table("Part,Appraiser,Rating,Recheck", "A", "OK", "OK"), "“Recheck” may hold ratings"),
     "two standard columns": (
         lambda: table("Part,A-1,A-2,Master,Expert", "OK", "OK", "OK", "NOK"),
-        'standard_column = "Master"',
+        "“Expert” may hold ratings",
     ),
     "unknown beside numbered": (lambda: table("Part,A-1,A-2,Lab", "OK", "OK", "OK"), 'standard_column = "Lab"'),
     "unknown appraiser column": (
@@ -80,7 +83,7 @@ CASES = {
         lambda: csv_text(
             [[p, a, r, f"D{t}"] for p, a, t, r, _ in rows()], ["Part", "Appraiser", "Rating", "Characteristic"]
         ),
-        "several studies",
+        "the studies “D1”, “D2” and “D3”",
     ),
     "a second set of columns": (
         lambda: csv_text([[p, a, r] * 2 for p, a, _, r, _ in rows()], ["Part", "Operator", "Result"] * 2),
@@ -97,7 +100,7 @@ CASES = {
                 for name in "ABC"
             }
         ),
-        "sheet “C”.*no header",
+        "sheet “C”.*belong to no table",
     ),
     "split decimal comma": (
         lambda: table("Part,A-1,A-2,Ref value", "OK", "OK", "10", "02"),
@@ -146,7 +149,7 @@ def test_refused(case):
     [
         ("dash", {"blank": "-"}),
         ("typo", {"categories": "OK,NOK,OKK"}),
-        ("two rating columns", {"rating_columns": "Result"}),
+        ("two rating columns", {"rating_columns": "Result", "ignore_columns": "Rating"}),
         ("unknown beside numbered", {"standard_column": "Lab"}),
         ("unknown appraiser column", {"appraiser_column": "Who"}),
         ("two sheets", {"sheet": "june"}),

@@ -62,7 +62,9 @@ class Block:
     def which_of(self, columns: Sequence[int], role: Role) -> Question:
         names = [self.column_name(column) for column in columns]
         problem = msg("The columns {names:q} could each be the {role}.", names=names, role=ROLE_NAMES[role])
-        return self.question(columns, problem, [{SETTING_OF[role]: name} for name in names])
+        others = {name: [other for other in names if other != name] for name in names}
+        proposals = [{SETTING_OF[role]: name, "ignore_columns": others[name]} for name in names]
+        return self.question(columns, problem, proposals)
 
 
 def named_columns(settings: Settings) -> Iterator[tuple[Role, str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from msa5.loader.detect.body import Body, filled_down
 from msa5.text.pool import EMPTY, Codes, Index, distinct
 from msa5.text.values import parse_measurement
 
-NEARLY_ALL = 0.9
-"""Of a column's cells. The rest may be blanks or slips."""
+MOSTLY, NEARLY_ALL = 0.5, 0.9
+"""Shares of a column's cells. Short of nearly all, the rest are more than blanks and slips."""
+_DIVIDED = 1.5  # A key column makes at least this many groups of rows out of one.
 _SAMPLED_PARTS = 300
 _ENOUGH_ROWS = 8  # A shorter first run says too little, so the runs after it are looked at too.
 _MOST_DECIMAL_GRADES = 5  # More different decimal numbers than this are measurements.
@@ -36,6 +38,7 @@ class Sample:
         self.rows: Index = body.rows[used]
         self.first: Index = body.rows[first if first.sum() >= _ENOUGH_ROWS else used]
         self._cells: dict[int, Codes] = {}
+        self.holds_labels, self.values = cache(self._holds_labels), cache(self._values)
 
     def cells(self, column: int) -> Codes:
         """The column's filled cells in the first rows."""
@@ -68,11 +71,11 @@ class Sample:
         most = _MOST_DECIMAL_GRADES if any(number % 1 for number in known) else MAX_GRADES
         return len(known) * 2 > len(numbers) and len(known) > most
 
-    def holds_labels(self, column: int) -> bool:
+    def _holds_labels(self, column: int) -> bool:
         """Whether it holds a few short texts or numbers, and no dates, shares or sentences."""
         if not len(self.cells(column)) or len(self.labels(column)) > MAX_GRADES or self.is_measured(column):
             return False
-        return self.share(column, _is_figure_or_sentence) < 0.5
+        return self.share(column, _is_figure_or_sentence) < MOSTLY
 
     def adjoins(self, column: int) -> bool:
         """Whether no empty column lies between this one and the parts'. Legends and summaries stand apart."""
@@ -91,13 +94,20 @@ class Sample:
             key = np.unique(key << 32 | values, return_inverse=True)[1]
         return np.bincount(key)
 
-    def values(self, column: int) -> int:
+    def _values(self, column: int) -> int:
         return len(self.groups(column))
+
+    def is_one_per_part(self, column: int) -> bool:
+        if self.part is None:
+            return True
+        cells = self.block.sheet.pick(self.rows, [self.part, column])
+        pairs = np.unique(self._pool.names(cells[cells.all(axis=1)]), axis=0)
+        return len(np.unique(pairs[:, 0])) == len(pairs)
 
     def tells_apart(self, column: int, *keys: int | None) -> bool:
         """Whether the column has a few values, which recur for each part and divide the rows that the keys do not."""
         alike, divided = len(self.groups(*keys)), len(self.groups(*keys, column))
-        if not len(self.rows) or not self._codes[self.rows[0], column] or divided < 1.5 * alike:
+        if not len(self.rows) or not self._codes[self.rows[0], column] or divided < _DIVIDED * alike:
             return False
         # Where two appraisers each number their own trials, a value meets half of the parts' rows at least.
         return len(self.groups(self.part, column)) * 2 > len(self.groups(self.part)) * self.values(column)

@@ -12,8 +12,8 @@ from msa5.loader.cells.sheet import Sheet
 from msa5.loader.detect.bands import band_candidates
 from msa5.loader.detect.block import Block
 from msa5.loader.detect.captions import Caption, captioned
-from msa5.loader.detect.columns import table_of
 from msa5.loader.detect.headers import TOP_ROWS, headed_blocks, unheaded_blocks
+from msa5.loader.detect.table import table_of
 from msa5.loader.headings import RATINGS, read_heading
 from msa5.loader.questions import Question
 from msa5.loader.tables import Placed
