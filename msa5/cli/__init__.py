@@ -25,8 +25,10 @@ _COMMANDS = {
     "verify": ("tools", "Recompute a report from the data inside it."),
     "validate": ("tools", "Run the known-answer checks; write the validation record."),
     "serve": ("folder", "Open msa5 in the browser."),
+    "shortcut": ("shortcut", "Put msa5 on the desktop, to start it by a double click."),
 }
 _INTERRUPTED = 130
+_LONGEST_FAULT = 300  # Characters. An error may carry a whole document.
 
 
 class _LazyGroup(click.Group):
@@ -61,13 +63,15 @@ def run() -> None:
     sys.stderr.flush()
     if workers := sys.modules.get("msa5.processes"):
         workers.end_pools(kill=bool(status))  # After a failure, nobody waits for what they are still doing.
+        importlib.import_module("msa5.document.font_folder").remove_abandoned()
     gc.freeze()  # Spares the last collection at exit.
     sys.exit(status)
 
 
 def _exit_status() -> int:
     try:
-        status = msa5.main(prog_name="msa5", standalone_mode=False)
+        # On Windows, Click would take every argument for a pattern, and read "Gauge [2].csv" as "Gauge 2.csv".
+        status = msa5.main(prog_name="msa5", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
         return int(status or 0)
     except click.ClickException as error:
@@ -91,4 +95,4 @@ def _unexpected(error: Exception) -> str:
         return "Not enough memory."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}."
-    return f"An unexpected fault occurred: {error!r}. MSA5_DEBUG=1 shows where."
+    return f"An unexpected fault occurred: {repr(error)[:_LONGEST_FAULT]}. MSA5_DEBUG=1 shows where."

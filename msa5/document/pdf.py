@@ -5,20 +5,20 @@ from __future__ import annotations
 import contextlib
 import datetime as dt
 import hashlib
-import io
 import logging
 import os
 import re
 import threading
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msa5.document.font_folder import as_temporary_folder
 from msa5.document.html import TEMPLATES, transcribed_html
 from msa5.document.model import Document
+from msa5.document.pango import load_weasyprint
 from msa5.document.transcript import OWN_START, Part, paginate
 from msa5.document.widths import font_file
 from msa5.text.errors import OutputError
@@ -33,13 +33,6 @@ _FONTS = "".join(
 )
 _NO_SMOOTHING = "html { image-rendering: crisp-edges }"  # PDF/A forbids asking the viewer to smooth a picture.
 _TIGHTER = ("", *(f".summary {{ font-size: {size}% }}" for size in (90, 80)))
-_NO_PANGO = msg(
-    "A PDF needs the Pango library, which was not found.\n"
-    "  Debian, Ubuntu: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0\n"
-    "  macOS: brew install pango\n"
-    "  Windows: install MSYS2, then in its shell: pacman -S mingw-w64-ucrt-x86_64-pango\n"
-    "Without it, ask for HTML or Excel: -o report.html"
-)
 Attach = Callable[[Sequence[Part]], Mapping[str, bytes]]
 """Given a document's text and pages, the files to attach."""
 
@@ -62,16 +55,11 @@ class _Log(logging.Handler):
 @cache
 def engine() -> tuple[Any, Any, Any, list[Any]]:
     """WeasyPrint, a fetcher that serves only data URLs and our fonts, the fonts, and the parsed style sheets."""
-    try:
-        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "HarfBuzz-Subset")
-            import weasyprint
-    except OSError:
-        raise OutputError(_NO_PANGO) from None
+    weasyprint = load_weasyprint()
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import URLFetcherResponse
 
-    class Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]
+    class Fetcher(weasyprint.URLFetcher):  # type: ignore[misc,name-defined]
         def fetch(self, url: str, headers: object = None) -> Any:
             if url in ("font:normal", "font:bold"):
                 return URLFetcherResponse(url, font_file(url == "font:bold").read_bytes())
@@ -83,12 +71,9 @@ def engine() -> tuple[Any, Any, Any, list[Any]]:
         + _NO_SMOOTHING
         + "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in ("report.css", "print.css"))
     )
-    return (
-        weasyprint,
-        fetcher,
-        fonts,
-        [weasyprint.CSS(string=each, font_config=fonts, url_fetcher=fetcher) for each in (style, *_TIGHTER)],
-    )
+    with as_temporary_folder():
+        sheets = [weasyprint.CSS(string=each, font_config=fonts, url_fetcher=fetcher) for each in (style, *_TIGHTER)]
+    return weasyprint, fetcher, fonts, sheets
 
 
 def pdf_bytes(document: Document, attach: Attach = lambda _: {}) -> bytes:

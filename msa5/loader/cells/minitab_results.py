@@ -6,7 +6,7 @@ The headings are in the user's language, so a table is known by its place and it
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from msa5.loader.cells.minitab_archive import MISSING_FROM, Stored, at
@@ -130,4 +130,7 @@ def _figures(section: str, table: _Table, statistics: Sequence[str], has_names: 
 
 def _filled_down(names: list[str]) -> list[str]:
     """An appraiser's name stands only in the first of their rows."""
-    return list(accumulate(names, lambda above, own: own or above))
+    filled: list[str] = []
+    for name in names:
+        filled.append(name or (filled[-1] if filled else ""))
+    return filled

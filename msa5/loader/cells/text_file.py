@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from io import TextIOWrapper
 from itertools import chain, islice
@@ -18,9 +19,10 @@ from msa5.text.pool import Codes, Pool, too_many_cells
 
 MAX_LINES = 4_200_000  # Room for an empty line after each of 2 million ratings
 _LONGEST_LINE = 5_000_000  # Characters; a row of the widest sheet that Excel has is far shorter.
-_SAMPLE_CHARACTERS, _SAMPLE_LINES, _SAMPLE_WIDTH = 30_000, 100, 3000  # Enough of a file to tell its separator
+_SAMPLE_CHARACTERS, _SAMPLE_LINES = 30_000, 100  # Enough of a file to tell its separator
 _BLOCK = 100_000  # Characters read at a time
-_SEPARATORS = [",", ";", "\t", "|"]
+_SEPARATORS = "\t;,|"  # Of two that are equally frequent, the first is taken: a comma may be a decimal mark.
+_CELL_TEXT = re.compile(f'"[^"]*"|[^{_SEPARATORS}]')
 _CHUNK = 500  # Rows at a time: few enough that the garbage collector never finds many alive
 
 
@@ -49,15 +51,14 @@ def _separator(stream: TextIOWrapper) -> tuple[str, bool]:
     stream.seek(0)
     if declared := re.match(r'"?sep=([^\w\r\n"])', start, re.IGNORECASE):
         return declared[1], True
-    import clevercsv
-
     *whole, last = start.splitlines() or [""]
     lines = whole if whole and len(start) > _SAMPLE_CHARACTERS // 2 else [*whole, last]  # The last may be cut off.
-    sample = "\n".join(line[:_SAMPLE_WIDTH] for line in lines[:_SAMPLE_LINES] if line.strip())
-    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
-    if dialect is None:
-        raise InputError(msg("The separator of the columns is unclear. Add a first line such as sep=; to name it."))
-    return dialect.delimiter or ",", False
+    # The sniffer gives up on a title or a header block, so its sample is the commonest row, without the cells' text.
+    rows = Counter(filter(None, (_CELL_TEXT.sub("", line) for line in lines[:_SAMPLE_LINES])))
+    sample = max(rows, key=lambda row: (rows[row], len(row)), default=",")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(_SEPARATORS, key=sample.count, reverse=True)
+    return sniffer.sniff(sample, _SEPARATORS).delimiter, False
 
 
 def _grid(stream: TextIOWrapper, separator: str, pool: Pool) -> tuple[Codes, Codes]:
