@@ -33,7 +33,9 @@ def pages_with(language):
 
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
-    shutil.copytree(SAMPLES, tmp_path / "sample_studies", ignore=shutil.ignore_patterns("*.pdf", "review-*"))
+    shutil.copytree(SAMPLES, tmp_path / "sample_studies", ignore=shutil.ignore_patterns("review-*"))
+    for report in (tmp_path / "sample_studies").glob("*.pdf"):
+        report.unlink()
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

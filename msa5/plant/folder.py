@@ -14,7 +14,7 @@ from typing import Any
 
 from msa5.document.excel import RESULTS_MARK, is_untouched_result, mark_of
 from msa5.document.model import VALIDATION_TITLE
-from msa5.files import MAX_BYTES, read_bytes
+from msa5.files import MAX_BYTES, is_hidden, read_bytes
 from msa5.kinds import kind_named, kind_names
 from msa5.loader.blind import is_key
 from msa5.loader.cells import SUFFIXES
@@ -109,8 +109,8 @@ def _walk(folder: Path, root: Path | None) -> tuple[list[Path], list[Path]]:
             folders.clear()
             continue
         seen.add(here.resolve())
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        files += [here / name for name in names if not name.startswith((".", "~$")) and _resolves(here / name)]
+        folders[:] = sorted(name for name in folders if not is_hidden(here / name))
+        files += [here / name for name in names if not is_hidden(here / name) and _resolves(here / name)]
     return files, closed
 
 

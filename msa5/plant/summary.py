@@ -136,7 +136,7 @@ def summarise(
         "title": language.say(kind.title),
         "date": date,
         "dates": dates,
-        "rule_set": study.rules,
+        "rule_set": study.rules.model_dump(),  # Read anew, its defaults are the floats that the cache gives.
         "passes_under": [rules_key(rules) for rules in other_rules if passes and _passes_under(result, rules)],
         "fingerprint": digest.fingerprint or same_file,
     }

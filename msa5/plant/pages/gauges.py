@@ -13,7 +13,6 @@ from msa5.plant.state import STATUSES, Standing, Status
 from msa5.plant.summary import Summary
 from msa5.text.messages import Message, Text, msg
 
-
 _FEWEST_FOR_A_PAGE, _MOST_POINTS_ON_ONE_PAGE = 10, 8
 """With so many gauges and so few open points, the table would start at the foot of page one. It takes page two."""
 
