@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from msa5.plant.identity import id_key, parts_in, person_key
 from msa5.plant.records import Action
@@ -40,14 +40,22 @@ class Failure:
     actions: tuple[Action, ...] = ()
     objection: Message | None = None
     """Why the latest pass that might seem to answer it does not."""
+    part: str = field(default="", compare=False)
+    """The key of the part that it is about. A study of several parts has failed on each."""
 
     @property
     def stands(self) -> bool:
         return self.needs_repeat or bool(self.waiting_for)
 
 
-def follow_up(failed: Summary, gauge: str, history: Sequence[Summary], actions: Sequence[Action]) -> Failure:
-    """`history` is all that was studied of one gauge by one method, oldest first. `actions` are its closed ones."""
+def follow_up(failed: Summary, gauge: str, history: Sequence[Summary], actions: Sequence[Action]) -> Iterator[Failure]:
+    """One failure for each of the study's parts. `history` is the gauge's by that method, oldest first."""
+    for key, part in (parts_in(failed.part_number) or {"": ""}).items():
+        failure = _of_one_part(failed.model_copy(update={"part_number": part}), gauge, history, actions)
+        yield replace(failure, study=failed, part=key)
+
+
+def _of_one_part(failed: Summary, gauge: str, history: Sequence[Summary], actions: Sequence[Action]) -> Failure:
     short = [each.name for each in failed.appraisers if each.short_on]
     named = tuple(filter(person_key, short))
     failure = Failure(failed, named, needs_repeat=not (failed.causes_are_personal and 0 < len(named) == len(short)))
@@ -82,7 +90,7 @@ def full_studies(history: Iterable[Summary]) -> Iterator[Summary]:
     """The dated studies that have as many appraisers as the full one before them, or say that they are of the gauge."""
     size = 0
     for study in history:
-        if study.date and (study.purpose == "gauge" or len(study.appraisers) >= size):
+        if study.date and not study.is_test and (study.purpose == "gauge" or len(study.appraisers) >= size):
             size = len(study.appraisers)
             yield study
 
@@ -94,6 +102,10 @@ def _after(
     failed = failure.study
     if _is_another_task(failed, later):
         return failure
+    if later.is_test:
+        is_awaited = set(map(person_key, failure.waiting_for)) & {person_key(each.name) for each in later.appraisers}
+        hint = msg("it counts as a retest only without the setting purpose")
+        return _objecting(failure, later, hint) if is_awaited else failure
     if later.gauge not in (gauge, failed.gauge):
         return _objecting(failure, later, msg("it only covers this gauge"))
     if not (objection := _differs(failed, later) or why_easier(failed, later)):

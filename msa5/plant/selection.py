@@ -58,7 +58,9 @@ def select(state: PlantState, part_number: str) -> Selection:
 def _bears_on(part_number: str, own: Sequence[Standing], other: Standing, point: Point) -> bool:
     if not (point.study and (point.is_failure or point.concern is Concern.UNREADABLE)):
         return False
-    if may_be_part(point.study.part_number, part_number):
+    # A study that names several parts has a standing for each, and the part's own speaks for it.
+    named = other.part_number if len(parts_in(point.study.part_number)) > 1 else point.study.part_number
+    if may_be_part(named, part_number):
         return True
     # The same gauge at the same task has failed on another part, and this part's study is no later.
     failed = point.study.date or dt.date.max

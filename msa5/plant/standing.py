@@ -71,14 +71,9 @@ def assess(
         tracked += own
     ended = {each.gauge for each in standings} - {each.gauge for each in standings if not each.retired}
     qualifications = [record for key, each in gauges.items() if key not in ended for record in each.people[0]]
-    nameless = [each for each in known if _is_test(each) and not all(person_key(one.name) for one in each.appraisers)]
+    nameless = [each for each in known if each.is_test and not all(person_key(one.name) for one in each.appraisers)]
     standings.sort(key=_place)
     return PlantState(day, tuple(standings), tuple(qualifications), tuple(tracked), tuple(copies), tuple(nameless))
-
-
-def _is_test(study: Summary) -> bool:
-    """A study without appraisers is of the gauge, whatever its purpose says."""
-    return study.purpose == "appraiser" and bool(study.appraisers)
 
 
 def _known_on(studies: Iterable[Summary], day: dt.date, today: dt.date) -> Iterator[Summary]:
@@ -130,7 +125,7 @@ class _Gauge:
 
     def add(self, study: Summary, gauge_id: str) -> None:
         self.gauge_id = gauge_id or self.gauge_id
-        if _is_test(study):
+        if study.is_test:
             self.tests.append(study)
         elif study.fails or (study.passes and study.date):
             self.studies.append(study)
@@ -138,14 +133,19 @@ class _Gauge:
             self.doubtful.append(study)
 
     @cached_property
+    def history(self) -> list[Summary]:
+        return sorted((*self.studies, *self.tests), key=_in_order)
+
+    @cached_property
     def failures(self) -> list[Failure]:
         by_method: dict[tuple[str, str], list[Summary]] = defaultdict(list)
-        for study in self.studies:
+        for study in self.history:
             by_method[study.method_key].append(study)
         return [
-            follow_up(study, self.key, by_method[study.method_key], self.actions)
+            failure
             for study in self.studies
             if study.fails
+            for failure in follow_up(study, self.key, by_method[study.method_key], self.actions)
         ]
 
     @cached_property
@@ -153,9 +153,8 @@ class _Gauge:
         def interval(study: Summary) -> int:
             return _months(study, [e for e in self.entries if may_agree(e.characteristic, study.characteristic)])
 
-        history = sorted((*self.studies, *self.tests), key=_in_order)
-        label = self._named(history[-1] if history else None, "", "", self.entries).label
-        qualifications, lapses = qualify(label, history, self.failures, self.actions, interval)
+        label = self._named(self.history[-1] if self.history else None, "", "", self.entries).label
+        qualifications, lapses = qualify(label, self.history, self.failures, self.actions, interval)
         # Who qualified on a sister gauge that covers this one is listed only there.
         return [each for each in qualifications if each.study.gauge == self.key], lapses
 
@@ -195,7 +194,7 @@ class _Gauge:
     def _of_line(self, line: Line) -> Standing | None:
         """None where nothing is left to say: its only studies were failures, which other lines have answered."""
         own = {id(study) for study in line.history}
-        failures = [each for each in self.failures if id(each.study) in own]
+        failures = [each for each in self.failures if id(each.study) in own and each.part in ("", id_key(line.part))]
         elsewhere = {id(each.study) for each in failures if not each.stands and id(each.answers[-1]) not in own}
         counted = [study for study in line.history if id(study) not in elsewhere]
         if not counted:

@@ -68,6 +68,11 @@ class Summary(Digest):
         return self.kind, name_key(self.method)
 
     @property
+    def is_test(self) -> bool:
+        """Of a person. A study without appraisers is of the gauge, whatever its purpose says."""
+        return self.purpose == "appraiser" and bool(self.appraisers)
+
+    @property
     def passes(self) -> bool:
         return self.verdict is Verdict.ACCEPTABLE
 

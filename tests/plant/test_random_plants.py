@@ -97,10 +97,11 @@ def test_the_cover_and_the_review_agree_for_every_part(plant, listed, recorded):
     for part in {part for each in state.standings for part in each.parts}:
         rows = [each for each in state.standings if part in each.parts]
         failures = [point.study for each in state.standings for point in each.points if point.is_failure]
+        partless = [each for each in failures if not each.part_number]
         chosen = select(state, part)
         is_clear = str(cover.banner(chosen).word) == "All studies acceptable"
         assert sorted(map(id, chosen.own)) == sorted(map(id, rows))
-        if any(each.is_open for each in rows) or any(part in (each.part_number or part) for each in failures):
+        if any(each.is_open for each in rows) or partless:
             assert not is_clear
         elif not any(each.gauge in {row.gauge for row in rows} and each.is_open for each in state.standings):
             assert is_clear

@@ -66,6 +66,22 @@ def test_retests_answer_one_person_each_and_move_no_due_date():
     assert (found.verdict, found.evidence, found.due) == ("acceptable", (failed, wen, olek), day("2027-10-06"))
 
 
+def test_a_failure_on_two_parts_is_answered_part_by_part():
+    failed, one, other = (
+        study("10-06", short=["Wen"], part_number="4711, 8200"),
+        study("11-01"),
+        study("11-02", part_number="8200"),
+    )
+    assert [each.parts for each in standings(failed)] == [("4711", "8200")]
+    assert states(failed, one, actions=[action("10-12")]) == ["current", "failed"]
+    assert states(failed, one, other) == ["current", "current"]
+
+
+def test_a_qualification_is_told_how_to_become_a_retest():
+    (found,) = standings(FAILED, study("11-10", ["Wen"], purpose="appraiser"))
+    assert "only without the setting purpose" in str(found.points[0].remedy)
+
+
 def test_a_failed_retest_counts_against_the_gauge():
     assert states(study("06-01"), study("11-01", ["Wen"], short=["Wen"]), study("11-05", ["Noor"])) == ["failed"]
 
