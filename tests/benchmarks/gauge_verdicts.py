@@ -31,10 +31,14 @@ BIASES = (0, 5, -5)
 DESIGNS = {"2 × 2": (2, 2), "3 × 3": (3, 3), "3 × 6": (3, 6)}
 MIXES = {
     "easy": [(8, 30, 90), (17, -50, -30)],
+    "borderline": [(3, 9.9, 10), (3, -10, -9.9), (1, 19, 20), (4, 40, 90), (14, -50, -35)],
     "half-hard": [(3, 5, 10), (3, -10, -5), (5, 30, 90), (14, -50, -30)],
     "honest": [(7, 0, 10), (7, -10, 0), (3, 10, 40), (8, -50, -10)],
 }
-"""The 25 parts at each limit, as (count, from, to). The distances are outwards from the limit."""
+"""The 25 parts at each limit, as (count, from, to). The distances are outwards from the limit.
+
+The borderline mix is the easiest that the evidence rules allow, with one part placed to end the grey zone early.
+"""
 SETTINGS = Settings(limits=(0, 100))
 PARTS = tuple(map(str, range(50)))
 
@@ -122,8 +126,8 @@ def main(studies):
         _, trials, grr, bias = case
         counts.update((*case, "", analytic_verdict(analytic_parts(rng, grr, bias, trials))) for _ in range(studies))
 
-    def shares(mix, design, bias, rules, verdict="acceptable"):
-        return " / ".join(f"{100 * counts[mix, design, grr, bias, rules, verdict] / studies:.0f}" for grr in GRRS)
+    def shares(mix, design, bias, rules):
+        return " / ".join(f"{100 * counts[mix, design, grr, bias, rules, 'acceptable'] / studies:.0f}" for grr in GRRS)
 
     print(f"Acceptable, in percent of {studies} studies, for gauges of 5 / 20 / 50 % GRR\n")
     for bias in BIASES:
@@ -136,14 +140,9 @@ def main(studies):
         ["Analytic, trials", *(f"Bias {bias}" for bias in BIASES)],
         [[trials, *(shares("analytic", trials, bias, "") for bias in BIASES)] for trials in (15, 20, 50)],
     )
-    worst = {}
-    for verdict in ("acceptable", "marginal"):
-        poor = Counter({key: count for key, count in counts.items() if key[2] == 50 and key[-1] == verdict})
-        key, count = poor.most_common(1)[0] if poor else ((), 0)
-        worst[verdict] = count / studies
-        print(
-            f"A gauge of 50 % GRR is {verdict} in at most {100 * count / studies:.1f} % of studies {key}, {poor.total()} in all"
-        )
+    poor = [count for key, count in counts.items() if key[2] == 50 and key[-1] == "acceptable"]
+    worst = max(poor, default=0) / studies
+    print(f"A gauge of 50 % GRR was acceptable {sum(poor)} times, and in at most {100 * worst:.1f} % of any case.")
 
     coverage = {
         trials: 100 * np.mean([covered(analytic_parts(rng, 10, 0, trials), 10) for _ in range(20 * studies)], axis=0)
@@ -155,9 +154,7 @@ def main(studies):
         [[n, *(f"{each:.1f} %" for each in row)] for n, row in coverage.items()],
     )
     fine = counts["honest", "3 × 3", 5, 0, "signal_detection", "acceptable"] / studies
-    return (
-        worst["acceptable"] < 0.01 and fine > 0.5 and all(93 <= each <= 97 for row in coverage.values() for each in row)
-    )
+    return worst < 0.01 and fine > 0.5 and all(93 <= each <= 97 for row in coverage.values() for each in row)
 
 
 if __name__ == "__main__":

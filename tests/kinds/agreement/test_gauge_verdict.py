@@ -144,6 +144,15 @@ def test_one_wrong_decision_deep_inside_is_at_best_marginal(rules):
     assert (result.verdict, result.judgement.deciding.value) == ("marginal", 43)
 
 
+def test_errors_at_the_edge_of_the_band_do_not_pass_by_a_lucky_zone():
+    edge = [limit + offset for limit in LIMITS for offset in (-10, -9.9, -9.8, 9.8, 9.9, 10)]
+    values = [*edge, *MIDDLE, *range(-60, -40, 2), *range(140, 160, 2)]
+    assert gauged(values, {109.8: 1}, rules="bosch").verdict == "acceptable"
+    # Four errors in 108 ratings lie 1.79 sigma out, so six sigma is 33 % of the tolerance.
+    result = gauged(values, {109.8: 1, 90.2: 8, -9.8: 1, 9.8: 8}, rules="bosch")
+    assert (outcome(result), "over 33\xa0%" in str(result.reason)) == (("incomplete", "hidden_spread"), True)
+
+
 def test_an_honest_study_is_told_of_signal_detection():
     result = gauged(accepted={99: 5, 101: 5})
     assert result.verdict == "unacceptable"

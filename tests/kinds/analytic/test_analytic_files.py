@@ -36,13 +36,13 @@ def single_ratings(labels=("OK", "NOK")):
     [
         ("Part,Reference value,Acceptances\n1,9.5,3\n2,9.6,12\n", {}, [20, 20]),
         ("Part,Reference value,Accepts\n1,9.5,3\n2,9.6,12\n", {"trials": 15}, [15, 15]),
-        ("Part,Reference value,Acceptances,Trials\n1,9.5,3,25\n2,9.6,12,25\n", {"trials": 15}, [25, 25]),
+        ("Part,Reference value,Acceptances,Trials\n1,9.5,3,25\n2,9.6,12,30\n3,9.7,30,30\n", {"trials": 15}, [25, 30]),
         ("Part,Reference value,Accepted,Rejected\n1,9.5 mm,3,22\n2,9.6 mm,12,4\n", {}, [25, 16]),
         ("Trials:,25\n\nPart,Reference value,Acceptances\n1,9.5,3\n2,9.6,12\n", {}, [25, 25]),
     ],
 )
 def test_tables_of_counts(tmp_path, text, settings, tried):
-    assert read(tmp_path, text, **settings).rows() == [("1", 9.5, 3, tried[0]), ("2", 9.6, 12, tried[1])]
+    assert read(tmp_path, text, **settings).rows()[:2] == [("1", 9.5, 3, tried[0]), ("2", 9.6, 12, tried[1])]
 
 
 @pytest.mark.parametrize(

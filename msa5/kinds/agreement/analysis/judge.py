@@ -11,7 +11,7 @@ from msa5.kinds.agreement.analysis.accuracy import error_rates
 from msa5.kinds.agreement.analysis.defect_classes import misses_by_class
 from msa5.kinds.agreement.analysis.evidence import evidence_gaps
 from msa5.kinds.agreement.analysis.figures import statistics
-from msa5.kinds.agreement.analysis.limit_evidence import limit_gaps
+from msa5.kinds.agreement.analysis.limit_evidence import hidden_spread, limit_gaps
 from msa5.kinds.agreement.analysis.model import Judgement, Score, Statistics
 from msa5.kinds.agreement.analysis.wording import score_name, score_value
 from msa5.kinds.agreement.study import Study
@@ -28,6 +28,8 @@ from msa5.verdict import VERDICTS, Finding, Verdict
 def judge(figures: Statistics) -> Judgement:
     study = figures.study
     stated = _judge(figures, study.good_categories)
+    if stated.verdict is Verdict.ACCEPTABLE and not study.rules.percent_grr and (gap := hidden_spread(study)):
+        return Judgement(Verdict.INCOMPLETE, gap.sentence, stated.scores, None, (gap,))
     if study.conflicts_with_limits.any() and stated.verdict.severity < Verdict.INCOMPLETE.severity:
         return _unless_values_judge_worse(study, stated)
     if study.accept or not study.judges_good_and_bad or not study.has_standard:

@@ -11,9 +11,12 @@ from msa5.kinds.agreement.analysis.model import Statistics
 from msa5.kinds.agreement.study import Study
 from msa5.kinds.grading import limit_number
 from msa5.kinds.measures import LIMITS_IN_TEXT, confine_hint, lacking_scale
+from msa5.stats.analytic import Acceptances
 from msa5.stats.counting import Flags
-from msa5.stats.specification import Side
-from msa5.text.messages import Message, msg
+from msa5.stats.figures import Undefined
+from msa5.stats.probit import fit_probit
+from msa5.stats.specification import SIGMAS, Side
+from msa5.text.messages import Message, Number, msg
 from msa5.verdict import Finding
 
 
@@ -39,6 +42,39 @@ def limit_gaps(figures: Statistics) -> Iterator[Finding]:
         yield from _required_mix(study, side)
     if study.rules.percent_grr:
         yield from _measurable_zone(figures)
+
+
+def hidden_spread(study: Study) -> Finding | None:
+    """The gap if the errors near the limits suggest a far wider spread than the grey zone shows.
+
+    Parts at the very edge of the band around a limit are seldom misjudged even by a poor gauge, and the zone can then
+    end early by luck. A probit fit to the parts in the band weighs each error by its distance from the limit.
+    """
+    specification, most = study.specification, study.rules.evidence.grey_zone_percent
+    if not (study.has_values and study.accept and specification.sides):
+        return None
+    accepted = study.is_good(study.all_columns).sum(axis=0)
+    bands = [
+        (
+            side.outward * (study.reference_values[near] - specification.limit(side)),
+            accepted[near],
+            study.ratings_per_part[near],
+        )
+        for side in specification.sides
+        for near in [_near(study, side)]
+    ]
+    fit = fit_probit(Acceptances(*map(np.concatenate, zip(*bands, strict=True))), study.settings.confidence)
+    if (
+        isinstance(fit, Undefined)
+        or (spread := float(specification.percent_of_tolerance(SIGMAS * fit.sigma.value))) <= most
+    ):
+        return None
+    problem = msg(
+        "The wrong ratings near the limits suggest that decisions vary over {spread} of the tolerance (probit fit), "
+        "which these parts cannot confirm.",
+        spread=Number.beside(spread, 0, most, percent=True),
+    )
+    return Finding("hidden_spread", problem, msg("Add parts both nearer to the limits and further from them."))
 
 
 def _near(study: Study, side: Side) -> Flags:
