@@ -1,4 +1,4 @@
-"""Random company forms with all their clutter, whose helper columns and summaries really are computed. Nothing here uses msa5."""
+"""Random company forms with all their clutter. Their helpers and summaries are computed, but not by msa5."""
 
 import random
 from collections import Counter

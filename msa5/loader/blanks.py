@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from msa5.loader.header_block import HeaderBlock
-from msa5.loader.headings import APPRAISERS, read_heading
+from msa5.loader.headings import is_generic, read_heading
 from msa5.loader.questions import Question
 from msa5.loader.tables import Placed
 from msa5.observations import Observations
@@ -48,12 +47,6 @@ def numbered(ratings: Observations, tables: Sequence[Placed]) -> Observations:
     return replace(ratings, trial=trials)
 
 
-def _is_generic(name: str) -> bool:
-    """C and "Appraiser 3" name nobody."""
-    title = re.sub(r"[\W_]*(\d+|\b[A-Za-z])$", "", name)
-    return not title or read_heading(title).sense in APPRAISERS
-
-
 def without_unused(
     ratings: Observations, tables: Sequence[Placed], header: HeaderBlock
 ) -> tuple[Observations, list[Message], list[Message]]:
@@ -77,7 +70,7 @@ def without_unused(
     held = slots(rated)
     # With one rating to a row, every row was planned.
     planned = slots(of_origins([_is_stacked(tables[origin.table]) for origin in ratings.origins]))
-    is_person = np.array([not _is_generic(name) or name_key(name) in header.names for name in names])
+    is_person = np.array([not is_generic(name) or name_key(name) in header.names for name in names])
     is_counted = first.argsort().argsort() < header.counts.get("appraisers", 0)
     is_counted &= held.any(axis=1).sum() < header.counts.get("appraisers", 0)
     # An appraiser misses only the trials that someone else took part in, unless the form counts more.

@@ -39,7 +39,7 @@ def shape(text: str) -> int:
     if parse_number(text) is not None:
         return Shape.NUMBER
     keys = word_keys(re.sub(r"(?<=\w) ?\(.*\)", "", text[:_LONGEST_ID]))  # Brackets add a limit or a remark.
-    if keys and keys[0] in words().page_sheets:
+    if keys and keys[0] in words().page_sheets and keys[0] in words().footer:
         return Shape.CAPTION
     numbered = keys and (keys[0].isdigit() or keys[-1].isdigit() or re.search(r" \d+[a-z]$", text))
     if numbered and len(keys) <= _WORDS_IN_AN_ID and not re.match(r"[\d\s]*%", text):  # "Miss weld 21" is a part.

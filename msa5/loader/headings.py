@@ -51,6 +51,12 @@ def read_as_name(text: str) -> Heading:
     return _rating_heading(text, re.sub(r"[()\[\]（）]", " ", text))
 
 
+def is_generic(name: str) -> bool:
+    """C and "Appraiser 3" name nobody."""
+    title = re.sub(r"[\W_]*(\d+|\b[A-Za-z])$", "", name)
+    return not title or read_heading(title).sense in APPRAISERS
+
+
 def unknown_words(text: str) -> list[str]:
     """The keys of the words that could be a name."""
     known = words()

@@ -85,7 +85,7 @@ def test_a_shift_that_rated_every_part_may_be_the_appraiser():
 
 
 def test_a_sheet_of_ratings_without_a_header_is_not_passed_over():
-    with pytest.raises(msa5.InputError, match="Cem.*belong to no table"):
+    with pytest.raises(msa5.InputError, match=r"Cem.*belong to no table"):
         read(as_workbook({"Ana": trials(), "Ben": trials(), "Cem": trials()[1:]}))
 
 

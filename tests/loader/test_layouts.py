@@ -160,7 +160,7 @@ def test_settings_name_unknown_columns_by_heading_or_address():
         f"{part},{name},{rating},{standard}\n" for part, name, _, rating, standard in rows()
     )
     with pytest.raises(
-        msa5.InputError, match='appraiser_column = "Kdo"\n  rating_columns = ."Co".\n  standard_column = "Vzor"'
+        msa5.InputError, match=r'appraiser_column = "Kdo"\n  rating_columns = ."Co".\n  standard_column = "Vzor"'
     ):
         read(text)
     by_name = read(

@@ -120,7 +120,7 @@ def _without_strangers(tables: list[Placed]) -> list[Placed]:
 
 
 def _check_numbers_are_trials(tables: Sequence[Placed], settings: Settings) -> None:
-    """ "Result 1" to "Result 6", with no name anywhere, may be three appraisers' trials. One tester's study has few or many."""
+    """ "Result 1" to "Result 6", with no name anywhere, may be three appraisers' two trials."""
     for table in tables:
         headings = [read_heading(table.heading(column)) for column in table.columns(Role.RATING)]
         is_plain = all(each.trial is not None and not (each.names_trial or each.appraiser) for each in headings)
@@ -214,14 +214,18 @@ def _no_ratings(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> InputError
 
 
 def _check_named_columns(tables: Sequence[Placed], settings: Settings) -> None:
+    known = {
+        key for table in tables for row in table.headings for text in table.sheet.texts(row) for key in word_keys(text)
+    }
+    addresses = {table.sheet.column_address(column).lower() for table in tables for column in table.lines}
     for role, name in named_columns(settings):
-        wanted = sum(each is role for each, _ in named_columns(settings)) if role is Role.RATING else 1
-        if role is not Role.IGNORED and sum(len(table.columns(role)) for table in tables) < wanted:
-            sheet = tables[0].sheet
+        is_found = name.lower() in addresses or (known.issuperset(word_keys(name)) and ":" not in name[1:3])
+        if role is not Role.IGNORED and not (is_found and any(table.columns(role) for table in tables)):
+            shown = range(min(tables[0].sheet.codes.shape[1], _SHOWN_HEADINGS))
             problem = msg(
                 "{key} names the column {name:q}, but the headings are {headings:q}.",
                 key=SETTING_OF[role],
-                name=name if wanted == 1 else list(settings.rating_columns),
-                headings=list(filter(None, map(tables[0].heading, range(min(sheet.codes.shape[1], _SHOWN_HEADINGS))))),
+                name=name,
+                headings=list(filter(None, map(tables[0].heading, shown))),
             )
             raise InputError(problem, SETTING_OF[role])

@@ -12,6 +12,7 @@ from msa5.loader.cells.sheet import Sheet
 from msa5.loader.content import Shape, is_no_label, names_score, shape
 from msa5.loader.detect.block import Block
 from msa5.loader.detect.headers import MAX_LINES, TOP_ROWS
+from msa5.loader.detect.sample import NEARLY_ALL
 from msa5.loader.detect.stacks import read_stacks
 from msa5.loader.headings import APPRAISERS, PARTS, RATINGS, TRIALS, Heading, read_heading
 from msa5.loader.vocabulary import Sense, field_name, word_keys, words
@@ -69,7 +70,9 @@ def _lists_ids(sheet: Sheet, row: int, start: int) -> bool:
     are_scores = sum(names_score(text) and not _is_id(text) for text in sheet.pool.texts(ids[:TOP_ROWS])) * 2 > len(
         ids[:TOP_ROWS]
     )
-    return len(ids) > 0 and len(np.unique(ids)) * 10 >= len(ids) * 9 and not are_scores  # One in ten may be mistyped.
+    return (
+        len(ids) > 0 and len(np.unique(ids)) >= NEARLY_ALL * len(ids) and not are_scores
+    )  # One in ten may be mistyped.
 
 
 def _band(sheet: Sheet, top: int, end: int, start: int) -> Block:

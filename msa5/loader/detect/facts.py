@@ -53,35 +53,39 @@ def find_standard(roles: Assignment, is_ticked: bool) -> None:
 
 
 def _named_like_a_standard(roles: Assignment) -> list[int]:
-    """The one column with a heading such as "True state", "Ref. 1" or "Referenznote"."""
-    known = {word for word, sense in words().columns.items() if sense is Sense.STANDARD}
-    stems = tuple(word for word in known if len(word) >= _SHORTEST_STEM)
-    found = [
-        column
-        for column in roles.filled(None)
-        if any(key in known or key.startswith(stems) for key in word_keys(roles.headings[column].text))
-    ]
+    """The one column with a heading such as "True state", "Ref. 1", "Sollentscheid" or "Referenznote"."""
+    found = [c for c in roles.filled(None) if any(map(_starts_with_standard, word_keys(roles.headings[c].text)))]
     return found if len(found) == 1 and not roles.filled(Sense.RATING_OR_STANDARD) else []
+
+
+def _starts_with_standard(key: str) -> bool:
+    columns = words().columns
+    stems = [length for length in range(1, len(key) + 1) if columns.get(key[:length]) is Sense.STANDARD]
+    return any(length >= _SHORTEST_STEM or length == len(key) or key[length:] in columns for length in stems)
 
 
 def find_counts(roles: Assignment) -> None:
     """The analytic method's table has a reference value and a count of acceptances for each part."""
-    if Role.REFERENCE not in roles.single or roles.filled(Sense.APPRAISER):
+    if roles.filled(Sense.APPRAISER):
         return
-    texts = {column: roles.sample.texts(column) for column in sorted(roles.free)}
-    # Ratings in 0 and 1 count nothing.
-    counts = [c for c, each in texts.items() if all(map(str.isdecimal, each)) and not set(each) <= {"0", "1"}]
-
-    def headed_by(known: set[str], column: int) -> bool:
-        """A single letter, such as AIAG's a and m, counts only as the whole heading."""
-        text = roles.headings[column].text
-        return column in roles.free and bool(known & {word_key(text), *(k for k in word_keys(text) if len(k) > 1)})
-
-    roles.take(Role.ACCEPTED, [column for column in counts if headed_by(words().acceptances, column)][:1])
-    if Role.ACCEPTED in roles.single:
-        roles.take(Role.REJECTED, [column for column in counts if headed_by(words().rejections, column)][:1])
+    sample = roles.sample
+    measured = [
+        column for column in roles.filled(None) if sample.is_measured(column) and not sample.holds_counts(column)
+    ]
+    if accepted := counted(roles, words().acceptances):
+        roles.take(Role.REFERENCE, measured)
+    if accepted and Role.REFERENCE in roles.single:
         totals = {"m", "n", *words().helper, *(word for word, sense in words().columns.items() if sense in TRIALS)}
-        roles.take(Role.TRIED, [column for column in counts if headed_by(totals, column)][:1])
+        roles.take(Role.ACCEPTED, accepted[:1])
+        roles.take(Role.REJECTED, counted(roles, words().rejections)[:1])
+        roles.take(Role.TRIED, counted(roles, totals)[:1])
+
+
+def counted(roles: Assignment, known: set[str]) -> list[int]:
+    """The free columns of counts under one of these words. A letter, like AIAG's a, must be the whole heading."""
+    texts = {column: roles.headings[column].text for column in sorted(roles.free)}
+    headed = [c for c, text in texts.items() if known & {word_key(text), *(k for k in word_keys(text) if len(k) > 1)}]
+    return list(filter(roles.sample.holds_counts, headed))
 
 
 def find_code(roles: Assignment) -> None:

@@ -13,7 +13,7 @@ from msa5.loader.cells.sheet import Sheet
 from msa5.loader.content import Shape, is_mark, is_no_label, is_number, shape
 from msa5.loader.detect.block import Block, named_columns
 from msa5.loader.detect.stacks import CORNERS, stacked_block
-from msa5.loader.headings import PARTS, RATINGS, read_heading
+from msa5.loader.headings import PARTS, RATINGS, Heading, read_heading
 from msa5.loader.vocabulary import Sense, field_name, word_key
 from msa5.settings import Settings
 from msa5.text.errors import InputError
@@ -64,10 +64,9 @@ def unheaded_blocks(sheet: Sheet, settings: Settings, last_resort: bool) -> Iter
             continue
         headings = list(map(read_heading, texts))
         senses = {heading.sense for heading in headings} - {None, Sense.OTHER, Sense.HELPER}
-        series = Counter(each.appraiser for each in headings if each.trial is not None and not is_number(each.text))
         is_known = (
             len(senses) + (len(texts) > 2) > 1
-            or max(series.values(), default=0) > 1
+            or _has_series(headings)
             or sum(heading.names_appraiser or heading.names_trial for heading in headings) > 1
             or not named.isdisjoint(map(word_key, texts))
         )
@@ -79,6 +78,12 @@ def unheaded_blocks(sheet: Sheet, settings: Settings, last_resort: bool) -> Iter
             # "Appraiser" above "Trial" labels the two rows of a header, and the parts stand below.
             labels_rows = all(read_heading(sheet.text(each, first)).sense in CORNERS for each in (row, row + 1))
             yield replace(stacked_block(sheet, row, first, columns), part=first if labels_rows else None)
+
+
+def _has_series(headings: list[Heading]) -> bool:
+    """Whether one name comes with several numbers, as in A-1 and A-2."""
+    series = Counter(each.appraiser for each in headings if each.trial is not None and not is_number(each.text))
+    return max(series.values(), default=0) > 1
 
 
 def _holds_ratings(sheet: Sheet, row: int) -> bool:
@@ -128,10 +133,9 @@ def _is_form_field(sheet: Sheet, row: int, anchor: int) -> bool:
     right = next(filter(None, sheet.texts(row, slice(anchor + 1, MAX_LINES))), "")
     if (is_no_label(right) and shape(right) < Shape.WORDS) or (_holds_ratings(sheet, row) and is_number(texts[0])):
         return True
-    is_numbered = sum(each.trial is not None for each in headings) > 1
     labels = sum(bool(field_name(text)) or text.endswith(":") for text in texts)
     is_narrow = len(texts) * 2 <= filled.max() and not has_second_row
-    return bool(field_name(sheet.text(row, anchor))) and not is_numbered and (labels > 1 or is_narrow)
+    return bool(field_name(sheet.text(row, anchor))) and not _has_series(headings) and (labels > 1 or is_narrow)
 
 
 def _abreast(sheet: Sheet, row: int, anchors: list[int]) -> Iterator[tuple[int, range]]:

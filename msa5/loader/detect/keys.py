@@ -7,10 +7,11 @@ import numpy as np
 from msa5.loader.content import MAX_GRADES, Shape, is_no_label, is_number, shape
 from msa5.loader.detect.assignment import Assignment
 from msa5.loader.detect.block import SETTING_OF
+from msa5.loader.detect.facts import counted
 from msa5.loader.detect.sample import MOSTLY, NEARLY_ALL, Sample
 from msa5.loader.headings import read_heading
 from msa5.loader.questions import Proposal
-from msa5.loader.vocabulary import Sense, field_name
+from msa5.loader.vocabulary import Sense, field_name, words
 from msa5.settings.layout import Line, Role
 from msa5.text.messages import msg
 from msa5.text.pool import distinct
@@ -26,7 +27,9 @@ def find_part(roles: Assignment) -> None:
     roles.take(Role.PART, [column for column in strong if roles.sample.values(column) > 1])
     if Role.PART not in roles.single:
         sample = roles.sample = Sample(roles.block, weak[0] if weak else None) if strong else roles.sample
-        is_stacked = bool(roles.filled(Sense.APPRAISER, Sense.TRIAL)) or Role.APPRAISER in roles.single
+        is_stacked = (
+            bool(roles.filled(Sense.APPRAISER, Sense.TRIAL, Sense.WEAK_APPRAISER)) or Role.APPRAISER in roles.single
+        )
         counters = [column for column in weak if sample.values(column) > 1]
         roles.take(Role.PART, [column for column in counters if not is_stacked or sample.groups(column).max() > 1][-1:])
         roles.take(Role.PART, _only_ids(roles, is_stacked) or counters[-1:] or strong[:1])
@@ -39,8 +42,9 @@ def _only_ids(roles: Assignment, is_stacked: bool) -> list[int]:
     sample = roles.sample
     unknown = [
         column
-        for column in roles.filled(None)
+        for column in roles.filled(None, Sense.WEAK_TRIAL)
         if roles.headings[column].trial is None
+        and column not in counted(roles, words().acceptances)
         and sample.values(column) >= _FEWEST_IDS
         and sample.share(column, _is_decimal_or_date) <= MOSTLY
     ]

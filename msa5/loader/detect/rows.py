@@ -85,7 +85,8 @@ class _Doubtful:
             return np.bincount(run[rows & plain], minlength=run[-1] + 1)[run]
 
         is_new = ~self.known_id & self.like_an_id & (body.numbered | self.fits | self.with_standard)
-        is_again = self.known_id & (self.has_keys | self.ids_repeat | (self.fits & self.full & (self.count > 1)))
+        may_repeat = self.has_keys | self.ids_repeat | (np.cumsum(body.repeats_header)[self.rows] > 0)
+        is_again = self.known_id & (may_repeat | (self.fits & self.full & (self.count > 1)))
         is_alike = self.fits & self.full if body.part is None else self.fits | self.full | self.with_standard
         could_be_part = (is_new | is_again) & is_alike & self.rated & ~self.scored & ~self.lacks_key
         with_ids = in_run(self.rated & self.has_id)

@@ -77,6 +77,10 @@ class Sample:
             return False
         return self.share(column, _is_figure_or_sentence) < MOSTLY
 
+    def holds_counts(self, column: int) -> bool:
+        """Whole numbers, and not just the ratings 0 and 1."""
+        return self.share(column, str.isdecimal) > MOSTLY and not set(self.texts(column)) <= {"0", "1"}
+
     def adjoins(self, column: int) -> bool:
         """Whether no empty column lies between this one and the parts'. Legends and summaries stand apart."""
         sheet, part = self.block.sheet, min(self.block.headings) if self.part is None else self.part

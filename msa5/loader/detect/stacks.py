@@ -11,7 +11,7 @@ import numpy as np
 from msa5.loader.cells.sheet import Sheet
 from msa5.loader.content import Shape, shape
 from msa5.loader.detect.block import Block
-from msa5.loader.headings import PARTS, RATINGS, TRIALS, Heading, read_as_name, read_heading
+from msa5.loader.headings import PARTS, RATINGS, TRIALS, Heading, is_generic, read_as_name, read_heading
 from msa5.loader.vocabulary import Sense, field_name, word_key, words
 
 CORNERS = (Sense.APPRAISER, *TRIALS)
@@ -130,6 +130,11 @@ def read_stacks(stacks: dict[int, list[str]], anchor: int) -> dict[int, Heading]
 
 def _joined(stack: list[str], is_anchor: bool) -> Heading:
     whole = read_heading(" ".join(stack))
+    # Under "Inspector 1", "Mia Kent" is the name.
+    cells = list(map(read_heading, stack))
+    if any(each.appraiser and not (each.names_appraiser or each.trial) for each in cells):
+        named = [each.text for each in cells if not (each.names_appraiser and is_generic(each.appraiser))]
+        whole = replace(read_heading(" ".join(named)), text=whole.text)
     senses = [read_heading(text).sense for text in stack]
     if is_anchor and (part := next((sense for sense in PARTS if sense in senses), None)):
         return Heading(whole.text, part)

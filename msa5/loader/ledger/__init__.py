@@ -15,15 +15,16 @@ import numpy as np
 
 from msa5.loader.cells.sheet import Sheet
 from msa5.loader.content import is_number
-from msa5.loader.ledger.helpers import Workings, clear_helpers
+from msa5.loader.ledger.helpers import clear_helpers
 from msa5.loader.ledger.marks import ENOUGH_MARKS, Labels, Leftover
 from msa5.loader.ledger.summaries import clear_summaries
+from msa5.loader.ledger.workings import Workings
 from msa5.loader.questions import Proposal, Question
 from msa5.loader.tables import Placed
 from msa5.observations import Observations
 from msa5.settings import Settings
 from msa5.settings.layout import Role
-from msa5.text.addresses import Place, Range, refusal
+from msa5.text.addresses import Place, Range
 from msa5.text.messages import Message, msg
 from msa5.text.pool import Flags
 
@@ -78,13 +79,10 @@ def _check_swallowed_rows(sheets: Sequence[Sheet], tables: Sequence[Placed], lab
         # A list of the allowed labels has each once.
         if len(marks) >= ENOUGH_MARKS and len(set(marks)) < len(marks) and len(marks) * 2 > len(pieces):
             return True
-        rows = [_SEPARATOR.split(line) for line in text[:_LONGEST_CELL].splitlines()]
-        rows = [row for row in rows if len(row) >= width and any(map(labels.holds, row))]
-        return any(
-            len(set(row)) < len(row) or not all(is_number(cell) or labels.holds(cell) for cell in row)
-            for row in rows
-            if any(map(str.isdigit, "".join(row[:2]))) and "=" not in "".join(row)
-        )
+        # A whole row has a cell for each column, starts with an id, and has no "=" as a legend does.
+        rows = [_SEPARATOR.split(line) for line in text[:_LONGEST_CELL].splitlines() if "=" not in line]
+        rows = [row for row in rows if len(row) >= width and any(map(str.isdigit, "".join(row[:2])))]
+        return any(any(map(labels.holds, row)) and not _is_list(row, labels) for row in rows)
 
     for code, text in islice(sheets[0].pool.with_pieces(_ANY_SEPARATOR), _MOST_SENTENCES):
         for sheet in sheets if is_rows(text) else ():
@@ -97,6 +95,10 @@ def _check_swallowed_rows(sheets: Sequence[Sheet], tables: Sequence[Placed], lab
                 raise Question(
                     problem, [sheet.place(row, column)], [{"ignore_ranges": [str(ignored)]}], last_resort=True
                 )
+
+
+def _is_list(cells: list[str], labels: Labels) -> bool:
+    return len(set(cells)) == len(cells) and all(is_number(cell) or labels.holds(cell) for cell in cells)
 
 
 def _question(

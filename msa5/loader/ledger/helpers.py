@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,118 +11,19 @@ from msa5.loader.content import rating_key
 from msa5.loader.extract import row_keys
 from msa5.loader.headings import APPRAISERS, PARTS, RATINGS, TRIALS, read_as_name, read_heading, unknown_words
 from msa5.loader.ledger.marks import ENOUGH_MARKS, Leftover
+from msa5.loader.ledger.workings import CHECKED_PARTS, UNKNOWN, Workings
 from msa5.loader.tables import Placed
 from msa5.loader.vocabulary import Sense, field_name, word_keys, words
-from msa5.observations import Observations
 from msa5.settings.layout import Role
 from msa5.text.pool import EMPTY, Codes, Flags, Index, distinct
-from msa5.text.values import parse_number
 
-_CHECKED_PARTS = 500  # A formula that is right for these parts is right for the rest.
-_MOST_PAIRED = 10  # Appraisers; nobody keeps a helper column for each pair of more.
-_MOST_COUNTED = 6  # Labels
 _HEADING_ROWS = 3
-_UNKNOWN = -1
+# A helper may be written once for a part's rows, and rows with a blank or a tie cannot be checked.
+_CHECKED_SHARE, _CHECKED_SHARE_IF_CONSTANT = 0.1, 0.25
 _BOOKKEEPING = (Sense.OTHER, Sense.DEFECT, *PARTS, *APPRAISERS, *TRIALS)
 Grouping = tuple[Index, Index]
 """The group of each rating, and of each row. A row whose ratings were not looked at has -1."""
 _COUNTS = re.compile(r"#|%|(no\.?|number) of ", re.IGNORECASE)
-
-
-class Workings:
-    """The ratings of the first parts, as arrays of small numbers, and what spreadsheets compute from them."""
-
-    def __init__(self, found: Mapping[Role, Observations], tables: Sequence[Placed]) -> None:
-        lines = [line for table in tables for line in table.lines.values()]
-        self.has_bare_names = any(line.appraiser and line.trial is None for line in lines)
-        self._found, self.pool = found, found[Role.RATING].pool
-
-    @cached_property
-    def ratings(self) -> Observations:
-        ratings = self._found[Role.RATING]
-        parts = self.pool.names(ratings.part)
-        return ratings.where(np.isin(parts, distinct(parts)[:_CHECKED_PARTS]))
-
-    @cached_property
-    def parts(self) -> Codes:
-        return self.pool.names(self.ratings.part)
-
-    @cached_property
-    def appraisers(self) -> Codes:
-        return self.pool.names(self.ratings.appraiser)
-
-    @cached_property
-    def labels(self) -> Codes:
-        return self.pool.keys(rating_key, self.ratings.value)
-
-    @cached_property
-    def standards(self) -> Codes:
-        standards = self._found[Role.STANDARD]
-        parts = self.pool.names(standards.part)
-        of_part = np.zeros(max(parts.max(initial=0), self.parts.max(initial=0)) + 1, np.int32)
-        of_part[parts] = self.pool.keys(rating_key, standards.value)
-        return of_part[self.parts]
-
-    @cached_property
-    def name_words(self) -> set[str]:
-        return {key for name in self.pool.texts(distinct(self.ratings.appraiser)) for key in word_keys(name)}
-
-    @cached_property
-    def tallies(self) -> list[Flags]:
-        """What people count: wrong and right ratings, the wrong ones for each standard, and each label."""
-        rated = self.labels != EMPTY
-        wrong = rated & (self.standards != EMPTY) & (self.labels != self.standards)
-        labels = distinct(self.labels[rated])[:_MOST_COUNTED]
-        by_standard = [wrong & (self.standards == label) for label in labels]
-        return [wrong, rated & ~wrong, *by_standard, *(self.labels == label for label in labels), rated]
-
-    def _subsets(self) -> Iterator[Flags]:
-        """All ratings, each appraiser's, each line's, each trial's, and each pair's."""
-        trials = [self.ratings.trial == trial for trial in distinct(self.ratings.trial)[:_MOST_PAIRED]]
-        names = [self.appraisers == name for name in distinct(self.appraisers)]
-        everything = np.ones(len(self.labels), bool)
-        yield everything
-        yield from names
-        yield from (name & trial for name in names[:_MOST_PAIRED] for trial in trials)
-        yield from trials
-        yield from (
-            (a | b) & trial for a, b in combinations(names[:_MOST_PAIRED], 2) for trial in (everything, *trials)
-        )
-
-    def results(self, groups: Index) -> Iterator[Index]:
-        """Each thing that could be computed for groups of ratings. It is unknown for a group with a blank."""
-        size = int(groups.max(initial=0)) + 1
-        numbers = (
-            np.array([parse_number(text) or 0 for text in self.pool.texts(self.ratings.value)])
-            if len(groups)
-            else groups
-        )
-        for subset in self._subsets():
-            subset = subset & (groups >= 0)
-            group, labels = groups[subset], self.labels[subset]
-            lowest, highest = np.full(size, np.iinfo(np.int32).max), np.zeros(size, np.intp)
-            np.minimum.at(lowest, group, labels)
-            np.maximum.at(highest, group, labels)
-            standard = np.zeros(size, np.intp)
-            standard[group] = self.standards[subset]
-            counts = [np.bincount(group, tally[subset], size).astype(np.intp) for tally in self.tallies]
-            per_label = np.array(counts[(len(counts) + 1) // 2 : -1]).reshape(-1, size)
-            code = np.where(lowest == highest, lowest, 0)
-            has_tie = (per_label == per_label.max(axis=0, initial=0)).sum(axis=0) > 1
-            majority = np.where(has_tie, _UNKNOWN, per_label.argmax(axis=0)) if len(per_label) else code
-            total = np.unique(np.bincount(group, numbers[subset], size), return_inverse=True)[1]
-            kind_of_error = np.where(counts[0] > 0, standard, 0)
-            flags = [code > 0, *(count > 0 for count in counts[:-1]), counts[0] * 2 < counts[-1]]
-            for result in (
-                *flags,
-                *counts[:-1],
-                code,
-                majority,
-                total,
-                kind_of_error,
-                code * (highest.max() + 1) + standard,
-            ):
-                yield np.where((counts[-1] > 0) & (lowest != EMPTY), result, _UNKNOWN)
 
 
 def clear_helpers(leftover: Leftover, tables: Sequence[Placed], workings: Workings) -> None:
@@ -145,7 +44,7 @@ def _clear_beside(view: Leftover, rows: Index, groupings: Sequence[Grouping], wo
     used = rows[(of_row < 0) | ~is_blank[of_row]]
     for column in np.flatnonzero(view.marks[used].any(axis=0)).tolist():
         heading = _heading(view, int(rows[0]), column)
-        texts = list(filter(None, view.sheet.pool.texts(distinct(view.sheet.codes[rows, column])[:_CHECKED_PARTS])))
+        texts = list(filter(None, view.sheet.pool.texts(distinct(view.sheet.codes[rows, column])[:CHECKED_PARTS])))
         # Beside bare names, one word above nothing but the study's labels may be one more name.
         in_own_labels = all(map(view.labels.holds, texts))
         codes, plain = view.sheet.codes[rows, column], (view.marks & view.plain)[rows, column]
@@ -187,7 +86,7 @@ def _is_bookkeeping(heading: list[str]) -> bool:
 
 
 def _repeat_the_standard(codes: Codes, plain: Flags, grouping: Grouping, workings: Workings) -> bool:
-    """Whether the plain marks, if there are any, only say what the standard says, as "no defect" does of a good part."""
+    """Whether the plain marks, if there are any, only repeat the standard, as "no defect" does for a good part."""
     groups, of_row = grouping
     standards = np.zeros(groups.max(initial=0) + 1, np.int32)
     standards[groups] = workings.standards
@@ -255,8 +154,8 @@ def _is_helper(
     values = workings.pool.keys(rating_key, codes)
     for groups, of_row in groupings:
         for result in workings.results(groups):
-            expected = np.where(of_row >= 0, result[of_row], _UNKNOWN)
-            for usable in (expected != _UNKNOWN, (expected != _UNKNOWN) & (values != EMPTY)):
+            expected = np.where(of_row >= 0, result[of_row], UNKNOWN)
+            for usable in (expected != UNKNOWN, (expected != UNKNOWN) & (values != EMPTY)):
                 if _correspond(values[usable], expected[usable], int((of_row >= 0).sum()), may_be_constant):
                     return True
     return False
@@ -265,5 +164,6 @@ def _is_helper(
 def _correspond(values: Codes, expected: Index, rows: int, may_be_constant: bool) -> bool:
     """Whether each value stands for exactly one result, whatever marks the form uses for them."""
     pairs = len(np.unique(values.astype(np.int64) << 32 | expected))
-    is_enough = len(values) * 10 >= rows if pairs > 1 else may_be_constant and len(values) * 4 >= rows > 0
+    share = len(values) / max(rows, 1)
+    is_enough = share >= _CHECKED_SHARE if pairs > 1 else may_be_constant and share >= _CHECKED_SHARE_IF_CONSTANT
     return is_enough and pairs == len(np.unique(values)) == len(np.unique(expected))

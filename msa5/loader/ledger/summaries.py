@@ -12,8 +12,8 @@ import numpy as np
 
 from msa5.loader.content import Shape, is_grade, is_number, names_score, shape
 from msa5.loader.headings import RATINGS, read_heading, unknown_words
-from msa5.loader.ledger.helpers import Workings
 from msa5.loader.ledger.marks import ENOUGH_MARKS, Leftover
+from msa5.loader.ledger.workings import Workings
 from msa5.loader.tables import Placed
 from msa5.loader.vocabulary import field_name, word_keys
 from msa5.settings.layout import Role
@@ -160,7 +160,7 @@ def _are_totals(view: Leftover, run: _Run, table: Placed, workings: Workings) ->
     counts = [np.count_nonzero(lines & tally[:, None], axis=0) for tally in workings.tallies]
     totals = [
         1,
-        counts[-1],
+        counts[0],
         *(
             np.count_nonzero(lines & (workings.standards == each)[:, None], axis=0)
             for each in distinct(workings.standards)
