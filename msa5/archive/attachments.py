@@ -10,6 +10,7 @@ from typing import Any
 from msa5.archive.figures import VERDICT, Results, read_results
 from msa5.document.model import Branding
 from msa5.kinds import kind_named, kind_of
+from msa5.kinds.change import Change
 from msa5.kinds.protocol import AnyResult, AnyStudy, Packed
 from msa5.kinds.provenance import Source
 from msa5.results_table import Row, as_csv, csv_bytes
@@ -117,6 +118,11 @@ def unpack(entry: Mapping[str, Any], files: Files) -> AnyStudy:
 def results_of(result: AnyResult) -> Results:
     """The results as they would be stored, so that they compare with those that are."""
     return read_results(_results_file(result))
+
+
+def change_results(change: Change) -> Results:
+    """The figures of a comparison. They are not stored, since the two studies' data gives them."""
+    return {tuple(row[:6]): str(row.value) for row in change.rows()}
 
 
 def _results_file(result: AnyResult) -> bytes:

@@ -8,9 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from msa5.archive.attachments import change_results
 from msa5.archive.comparison import (
     Line,
     Printed,
@@ -26,6 +28,8 @@ from msa5.archive.figures import SYMBOLS, figure_text, is_graded_figure
 from msa5.archive.format1.study import Words
 from msa5.archive.pages.page import Page
 from msa5.archive.recomputing import Recomputed
+from msa5.kinds.change import OUTCOMES, Change, change_between
+from msa5.kinds.change import SECTION as CHANGE_SECTION
 from msa5.settings import HEADER_FIELDS
 from msa5.text.messages import LANGUAGES, Language, Message, msg
 from msa5.verdict import VERDICTS, Verdict
@@ -64,6 +68,13 @@ class Part:
     def further(self) -> list[Recomputed]:
         return [self.studies[number] for number in self.entry["studies"][1:]]
 
+    @cached_property
+    def change(self) -> Change | None:
+        """What changed, as the data gives it, if this part compares its subject with one earlier study."""
+        if self.subject and len(self.further) == 1:
+            return change_between(self.further[0].result, self.subject.result)
+        return None
+
     @property
     def is_acceptable(self) -> bool:
         return self.pages[0].verdict.startswith(SYMBOLS["acceptable"])
@@ -93,7 +104,9 @@ class Part:
         return "".join(piece if isinstance(piece, str) else self._figure(piece) for piece in _pieces(cell))
 
     def _figure(self, piece: Mapping[str, Any]) -> str:
-        value, digits = self.studies[piece["study"]].results[tuple(piece["key"])], piece["digits"]
+        key, digits = tuple(piece["key"]), piece["digits"]
+        of_change = self.change if key[0] == CHANGE_SECTION else None
+        value = (change_results(of_change) if of_change else self.studies[piece["study"]].results)[key]
         if self.entry["decimal_mark"] not in (".", ",") or not 0 <= (digits or 0) <= _MOST_DIGITS:
             raise ValueError("a figure has an impossible format")
         if self.subject and piece["study"] not in self.entry["studies"]:
@@ -127,7 +140,12 @@ def page_differences(parts: Sequence[Part]) -> Iterator[Message]:
         ]
         # The attached document may have been rewritten along with the pages, so it is held against the data too.
         if not found and part.subject:
-            found = [*_verdict(part, part.subject), *_header(part, part.subject), *_unkeyed_grades(part)]
+            found = [
+                *_verdict(part, part.subject),
+                *_header(part, part.subject),
+                *_unkeyed_grades(part),
+                *_outcome(part),
+            ]
         yield from (*found, *_foreign_pages(part))
     yield from _cover(parts)
 
@@ -155,6 +173,16 @@ def _verdict(part: Part, study: Recomputed) -> Iterator[Message]:
     if not shown.startswith(SYMBOLS[study.verdict]) or shown[1:] in words:
         wanted = f"{SYMBOLS[study.verdict]} {Language(study.settings.language).say(VERDICTS[study.verdict])}"
         yield difference([wanted], [page.verdict], page.position)
+
+
+def _outcome(part: Part) -> Iterator[Message]:
+    """A comparison must not use the words of another outcome than its own."""
+    if part.change and part.subject:
+        say = Language(part.subject.settings.language).say
+        starts = [plain(text) for text in part.cells("")]
+        for outcome, words in OUTCOMES.items():
+            if outcome is not part.change.outcome and any(text.startswith(plain(say(words))) for text in starts):
+                yield difference([say(OUTCOMES[part.change.outcome])], [say(words)], part.pages[0].position)
 
 
 def _header(part: Part, study: Recomputed) -> Iterator[Message]:

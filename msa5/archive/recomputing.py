@@ -12,6 +12,7 @@ from msa5.archive.figures import JUDGED, VERDICT, Key, Results, are_equal, is_be
 from msa5.archive.format1.study import StoredStudy
 from msa5.archive.format1.verdict import verdict as first_verdict
 from msa5.kinds import analyze
+from msa5.kinds.protocol import AnyResult
 from msa5.settings import Settings
 from msa5.text.messages import Message, msg
 from msa5.verdict import VERDICTS, Verdict
@@ -29,13 +30,14 @@ class Recomputed:
     settings: Settings
     stored: Results
     computed: Results
+    result: AnyResult
 
     @classmethod
     def of(cls, entry: Mapping[str, Any], all_files: attachments.Files, format: int) -> Recomputed:
         files = attachments.files_under(entry["prefix"], all_files)
         result = analyze(attachments.unpack(entry, files))
         stored = read_results(files[attachments.RESULTS])
-        return cls(entry, files, format, result.study.settings, stored, attachments.results_of(result))
+        return cls(entry, files, format, result.study.settings, stored, attachments.results_of(result), result)
 
     @property
     def name(self) -> Message:

@@ -1,6 +1,7 @@
 """Writing format 2: a PDF that carries its studies' data, and its own text with each figure as a key.
 
-A new kind of document needs nothing here. It sets `Document.about`, and prints its figures through `Place`.
+A new kind of document needs nothing here. It sets `Document.about`, and prints its figures through `Place`. One that
+is about two studies compares the first with the second, which is earlier, and may print the figures of that change.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from msa5.archive.pages.marks import digest_of
 from msa5.document.model import Document, Keyed
 from msa5.document.pdf import pdf_bytes
 from msa5.document.transcript import Figure, Line, Part, Piece
+from msa5.kinds.change import change_between
 from msa5.kinds.protocol import AnyResult
 from msa5.settings import HEADER_FIELDS
 from msa5.text.messages import Language, Number
@@ -99,7 +101,11 @@ class _Recorder:
     """Turns one part into its entry in document.json. `about` numbers its studies."""
 
     def __init__(self, document: Document, about: Sequence[int], tables: Sequence[_Table]) -> None:
-        self._document, self._about, self._tables = document, about, tables
+        self._document, self._about, self._tables = document, about, list(tables)
+        if len(about) == 2:
+            later, earlier = cast("Sequence[AnyResult]", document.about)
+            change = attachments.change_results(change_between(earlier, later))
+            self._tables[about[0]] = _Table(tables[about[0]].results | change)
         self._studies = about or range(len(tables))  # A cover may quote any study.
         self._mark = Language(document.settings.language).say(Number(0, 1))[1]
 

@@ -17,6 +17,7 @@ from msa5.archive.pdf_file import PdfFile, read_pdf
 from msa5.archive.recomputing import Recomputed
 from msa5.document.model import Banner
 from msa5.files import is_signed
+from msa5.kinds.change import conclusion
 from msa5.text.messages import Message, msg
 from msa5.verdict import Verdict
 
@@ -169,6 +170,10 @@ def _check_format_2(
         if part is not parts[0] and not part.subject:
             text = msg("{name}, from page {page}: stated by its author, and not recomputed.", name=name, page=page)
             outcome.not_checked.append(text)
+        if part.change:
+            outcome.studies.append(
+                msg("Before and after, page {page}: {text}", page=page, text=conclusion(part.change))
+            )
         if part.entry["answered"]:
             text = msg("{name}, from page {page}: whether a later study answers this one.", name=name, page=page)
             outcome.not_checked.append(text)

@@ -34,7 +34,7 @@ LISTS = "Lists"
 """The hidden sheet that feeds the drop-down lists."""
 _MARK = re.compile(f"({WORKSHEET}|{KEY})([0-9A-F]{{4}}-[0-9A-F]{{4}})")
 _CODE = re.compile(r"[A-Z]{2}[0-9]{2,4}")
-_CORNER = 30
+_CORNER = 60
 """The mark is looked for in so many filled rows and columns, which leaves room for a letterhead."""
 
 
@@ -175,7 +175,8 @@ def unblinded(sheets: list[Sheet], name: str, sources: Sources) -> tuple[list[Sh
     _check_complete(key, seen)
     note = msg("Blind worksheet {identity}, read with its key.", identity=key.identity)
     digest = [msg("SHA-256 of the key: {digest}", digest=key.sha256)] if key.sha256 else []
-    return [*own, *(_adopted(sheet, sheets[0].pool) for sheet in key.others)], (note, *digest)
+    adopted = [_adopted(sheet, sheets[0].pool) for sheet in key.others]
+    return [_as_cover(sheet) for sheet in (*own, *adopted)], (note, *digest)
 
 
 def _decoded(sheet: Sheet, key: _Key, seen: dict[str, tuple[Sheet, int, int]]) -> Sheet:
@@ -221,3 +222,11 @@ def _adopted(sheet: Sheet, pool: Pool) -> Sheet:
     renumbered = np.zeros(used.max(initial=0) + 1, np.int32)
     renumbered[used] = pool.add(sheet.pool.texts(used))
     return replace(sheet, name=f"[key] {sheet.name}", pool=pool, codes=renumbered[sheet.codes])
+
+
+def _as_cover(sheet: Sheet) -> Sheet:
+    """A list of parts with no standard filled in is no table, but the header block above it still holds."""
+    head = _heading(sheet, PART, None)
+    if not head or head[1] or sheet.codes[head[0] + 1 :, 1:].any():
+        return sheet
+    return replace(sheet, name="[Cover]", codes=sheet.codes[: head[0]], rows=sheet.rows[: head[0]])

@@ -13,8 +13,8 @@ import msa5
 from msa5.archive.attachments import pack
 from msa5.kinds.agreement.planning.design import Design
 from msa5.kinds.agreement.planning.order import blind_order
-from msa5.kinds.agreement.planning.worksheet import write_worksheet
 from msa5.kinds.loading import Reader
+from msa5.kinds.worksheet import write_worksheet
 from msa5.loader.blind import is_key
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.sources import Sources
@@ -216,3 +216,46 @@ def test_the_command_shows_the_design_and_never_overwrites(tmp_path):
     (tmp_path / "w.xlsx").unlink()
     assert "not overwritten" in run("worksheet", "-o", tmp_path / "w.xlsx").stderr
     assert [path.name for path in tmp_path.iterdir()] == ["w.key.xlsx"]
+
+
+@pytest.mark.parametrize(
+    ("design", "settings", "warning"),
+    [
+        ((19, 3, 3), {}, "19, where 20 are needed"),
+        ((50, 3, 1), {}, "only once"),
+        ((50, 2, 3), {"rules": "ford"}, "asks for 3 appraisers"),
+        ((20, 1, 2), {"limits": (1, 2)}, "Too few parts test"),
+        ((8, 1, 10), {"kind": "analytic"}, "fewer than 15 trials"),
+        ((20, 1, 2), {}, ""),
+        ((50, 3, 3), {"rules": "signal_detection"}, ""),
+        ((50, 3, 3), {"rules": "ford", "limits": (1, 2)}, ""),
+    ],
+)
+def test_only_a_design_that_cannot_pass_gets_a_warning(tmp_path, design, settings, warning):
+    warnings = write_worksheet(tmp_path / "w.xlsx", *design, **settings).warnings
+    assert warning in str(warnings[0]) if warning else not warnings
+
+
+def test_a_master_set_gives_parts_labels_and_standards(tmp_path):
+    master = tmp_path / "set.csv"
+    master.write_text("Part,Standard\n" + "".join(f"M{n},{'Fail' if n % 2 else 'Pass'}\n" for n in range(24)))
+    pair = Pair(tmp_path, parts=None, master=master, studied_limit="upper", language="de")
+    assert (len(pair.made.design.parts), pair.made.design.categories) == (24, ("Pass", "Fail"))
+    for row in pair.lines():
+        row[4].value = "Fail" if int(pair.part_of[row[3].value][1:]) % 2 else "Pass"
+    result = msa5.analyze(pair.load())
+    assert (result.verdict, result.study.settings.studied_limit) == ("acceptable", "upper")
+
+
+def test_a_review_takes_the_pair_for_one_study_and_notices_a_changed_key(tmp_path):
+    (plant := tmp_path / "plant").mkdir()
+    pair = Pair(plant, gauge_id="G-1", date="2026-01-05")
+    pair.fill()
+    pair.load()
+    for verdict in ("acceptable", "unacceptable"):
+        assert run("review", plant, "-o", tmp_path / "out", "--month", "2026-02", "--summary-only").returncode == 0
+        (line,) = (tmp_path / "out" / "review.csv").read_text(encoding="utf-8").splitlines()[1:]
+        assert f",{verdict}," in line
+        standard = pair.key.worksheets[0]
+        standard.cell(standard.max_row, 2, "NOK")
+        pair.key.save(pair.made.key)

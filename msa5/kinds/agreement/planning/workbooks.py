@@ -24,7 +24,8 @@ from msa5.text.messages import Language, Message, msg
 from msa5.text.values import list_text
 
 _ON_EVERY_SHEET = ("gauge_id", "part_number", "characteristic", "date")
-_ALWAYS_ASKED = (*_ON_EVERY_SHEET, "gauge_name", "prepared_by")
+_ALWAYS_ASKED = (*_ON_EVERY_SHEET, "gauge_name", "unit", "prepared_by")
+_SIDES = {"lower": msg("lower"), "upper": msg("upper")}
 _DIGITS_PER_EM = 1.75
 """A column's width counts digits. Our typeface is wider than a spreadsheet's, so this errs on the roomy side."""
 _NARROWEST, _WIDEST = 10, 44
@@ -151,6 +152,8 @@ class _Form:
             (msg("Lower limit"), low),
             (msg("Upper limit"), high),
         ]
+        if settings.studied_limit:
+            fields.append((msg("Studied limit"), self.say(_SIDES[settings.studied_limit])))
         columns = [
             _Column(blind.PART, design.parts),
             _Column(msg("Standard"), room_for=[*design.categories, _HANDWRITING]),

@@ -1,4 +1,4 @@
-"""A blind worksheet as files."""
+"""A worksheet as files: blind, with its key, for an agreement study, or one workbook for the analytic method."""
 
 from __future__ import annotations
 
@@ -10,17 +10,24 @@ from typing import Any
 
 from msa5.files import write_whole
 from msa5.kinds.agreement.planning.design import Design, Names
+from msa5.kinds.agreement.planning.flawless import design_warnings
 from msa5.kinds.agreement.planning.workbooks import workbooks
+from msa5.loader.master import read_master
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.parsing import validated
-from msa5.settings.rules import BUILT_IN
+from msa5.settings.rules import BUILT_IN, RuleSet
 from msa5.settings.sources import KEY_ENDINGS, Sources
 from msa5.text.errors import InputError, OutputError
 from msa5.text.messages import Language, Message, msg
 from msa5.text.speaking import errors_in
+from msa5.text.values import label_key
 
-IN_THE_WORKBOOKS = ("categories", "accept", "ordinal", "order", "limits", *HEADER_FIELDS, "language", "paper")
-"""The settings that the two workbooks hold or show. Any other is kept in a settings file beside them."""
+IN_THE_WORKBOOKS = (
+    *("kind", "categories", "accept", "ordinal", "order", "limits", "studied_limit"),
+    *(*HEADER_FIELDS, "language", "paper"),
+)
+"""The settings that the workbooks hold or show. Any other is kept in a settings file beside them."""
+_PARTS, _APPRAISERS, _TRIALS, _ANALYTIC_TRIALS = 50, 3, 3, 20  # AIAG's designs
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Worksheet:
     Attributes
     ----------
     path, key : pathlib.Path
-        The appraisers' workbook, and the organiser's.
+        The appraisers' workbook, and the organiser's. An analytic study has no key.
     settings_file : pathlib.Path or None
         The file with the settings that a workbook does not hold, such as `rules`, if there are any.
     design : Design
@@ -40,7 +47,7 @@ class Worksheet:
     """
 
     path: Path
-    key: Path
+    key: Path | None
     settings_file: Path | None
     design: Design
     warnings: tuple[Message, ...]
@@ -48,20 +55,21 @@ class Worksheet:
 
     def __str__(self) -> str:
         files = [
-            (msg("For the appraisers"), self.path),
-            (msg("For you alone, with the standard to fill in"), self.key),
-            *([(msg("Settings"), self.settings_file)] if self.settings_file else []),
+            (msg("For the appraisers") if self.key else msg("Worksheet"), self.path),
+            (msg("For you alone, with the standard"), self.key),
+            (msg("Settings"), self.settings_file),
         ]
+        fields = self.design.fields if self.key else self.design.fields[:2]
         say = Language(self.settings.language).say
-        return "\n".join(f"{say(label)}: {say(value)}" for label, value in (*self.design.fields, *files))
+        return "\n".join(f"{say(label)}: {say(value)}" for label, value in (*fields, *files) if value)
 
 
 def write_worksheet(
     path: str | os.PathLike[str],
     /,
-    parts: Names = 50,
-    appraisers: Names = 3,
-    trials: int = 3,
+    parts: Names | None = None,
+    appraisers: Names | None = None,
+    trials: int | None = None,
     *,
     seed: int | None = None,
     **settings: Any,
@@ -72,10 +80,11 @@ def write_worksheet(
     ----------
     path : str or path-like
         The appraisers' workbook, NAME.xlsx. The key becomes NAME.key.xlsx, unless the setting `key` names another.
-    parts, appraisers : int, str or sequence
-        A count, the names, or a text such as "P01-P30" or "Ana, Ben and Cem".
-    trials : int
-        How often each appraiser rates each part.
+    parts, appraisers : int, str or sequence, optional
+        A count, the names, or a text such as "P01-P30" or "Ana, Ben and Cem". The defaults are 50, or the
+        parts of the `master` file, and 3. With ``kind="analytic"`` they are 8 for each limit, and 1.
+    trials : int, optional
+        How often each appraiser rates each part: 3 by default, or 20 for the analytic method.
     seed : int, optional
         Makes the order and the codes repeatable.
     **settings
@@ -98,16 +107,54 @@ def write_worksheet(
     resolved = sources.settings()
     with errors_in(resolved.language):
         _check_ending(path, ".xlsx")
-        key = Path(resolved.key) if resolved.key else path.with_name(path.stem + KEY_ENDINGS[0])
-        _check_ending(key, KEY_ENDINGS[0])
-        design = Design.of(parts, appraisers, trials, resolved)
-        sources.rules()
-        books = workbooks(design, resolved, seed)
-        files = [(path, books.worksheet), (key, books.key)]
+        rules, key = sources.rules(), None
+        if resolved.kind == "analytic":
+            design, warnings, content = _analytic(parts, appraisers, trials, seed, resolved, rules)
+            files = [(path, content)]
+        else:
+            key = Path(resolved.key) if resolved.key else path.with_name(path.stem + KEY_ENDINGS[0])
+            _check_ending(key, KEY_ENDINGS[0])
+            design = _design(parts, appraisers, trials, resolved)
+            warnings, books = design_warnings(design, resolved, rules), workbooks(design, resolved, seed)
+            files = [(path, books.worksheet), (key, books.key)]
         further = _settings_text(settings, path.absolute().parent)
         settings_file = path.with_suffix(".toml") if further else None
         _write_all([*files, (settings_file, further.encode())] if settings_file else files)
-    return Worksheet(path, key, settings_file, design, (), resolved)
+    return Worksheet(path, key, settings_file, design, warnings, resolved)
+
+
+def _design(parts: Names | None, appraisers: Names | None, trials: int | None, settings: Settings) -> Design:
+    """A master set gives the parts and the categories, unless they are stated."""
+    master = read_master(Path(settings.master)) if settings.master else []
+    labels = {label_key(each.standard): each.standard for each in master if each.standard}
+    if len(labels) > 1 and not (settings.categories or settings.order):
+        settings = settings.model_copy(update={"categories": tuple(labels.values())})
+    return Design.of(
+        ([each.part for each in master] or _PARTS) if parts is None else parts,
+        _APPRAISERS if appraisers is None else appraisers,
+        _TRIALS if trials is None else trials,
+        settings,
+    )
+
+
+def _analytic(
+    parts: Names | None,
+    appraisers: Names | None,
+    trials: int | None,
+    seed: int | None,
+    settings: Settings,
+    rules: RuleSet,
+) -> tuple[Design, tuple[Message, ...], bytes]:
+    from msa5.kinds.analytic.worksheet import default_parts, worksheet  # Other worksheets need not wait for it.
+
+    parts = default_parts(settings) if parts is None else parts
+    design = Design.of(parts, appraisers or 1, _ANALYTIC_TRIALS if trials is None else trials, settings)
+    if len(design.appraisers) > 1 or settings.key:
+        raise InputError(msg("An analytic study has one appraiser, and no key."), "appraisers")
+    least = rules.analytic.trials
+    warning = msg("Warning: with fewer than {least} trials, this study will end as incomplete.", least=least)
+    content = worksheet(design.parts, design.trials, settings, seed)
+    return design, (warning,) if design.trials < least else (), content
 
 
 def _check_ending(path: Path, ending: str) -> None:
