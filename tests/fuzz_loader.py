@@ -86,7 +86,15 @@ def lost_ratings(reader, labels):
         for row, column in zip(*sheet.codes.nonzero(), strict=True):
             if sheet.text(row, column) in words and (place := sheet.place(row, column)) not in read:
                 lines.update([(sheet.name, "row", place.row), (sheet.name, "column", place.column)])
-    return [line for line, count in lines.items() if count >= 3]
+    # Under "Total", a column that the others give is passed over by right.
+    totals = [
+        s.place(*cell)
+        for s in reader.sheets
+        for cell in zip(*s.codes.nonzero(), strict=True)
+        if s.text(*cell) == "Total"
+    ]
+    headed = {(place.sheet, "column", place.column) for place in totals}
+    return [line for line, count in lines.items() if count >= 3 and line not in headed]
 
 
 def main(seconds, first_seed=0):

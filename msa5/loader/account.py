@@ -14,6 +14,7 @@ from msa5.text.messages import Message, msg
 _DESCRIBED_TABLES = 6
 _NAMED_COLUMNS = 3  # More columns with one role are given as the first and the last.
 _LONGEST_NAME = 60
+_SAMPLED_ROWS = 1000  # A column that is empty in all of these is not worth a mention.
 
 
 def describe_tables(tables: Sequence[Placed]) -> Iterator[Message]:
@@ -33,7 +34,7 @@ def describe_tables(tables: Sequence[Placed]) -> Iterator[Message]:
             if line.role is not Role.IGNORED
         }
         headed = np.flatnonzero(
-            table.sheet.codes[table.headings].any(axis=0) & table.sheet.codes[table.rows[:1000]].any(axis=0)
+            table.sheet.codes[table.headings].any(axis=0) & table.sheet.codes[table.rows[:_SAMPLED_ROWS]].any(axis=0)
         )
         ignored += [_name(table, column) for column in headed.tolist() if column not in read and not table.sheet.turned]
     if ignored:

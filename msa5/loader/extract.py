@@ -32,6 +32,8 @@ ROLE_NAMES: Mapping[Role, Message] = {
     Role.IGNORED: msg("ignored"),
 }
 _MOST_CELLS = 3 * MAX_RATINGS  # Rating cells, blank ones included
+# A line with one value for each group has at least so many gaps for each value, and for each value that it repeats.
+_GAPS_PER_VALUE, _GAPS_PER_REPEAT = 0.5, 4
 UNTICKED = ("0", "FALSE", "-", "☐")
 
 
@@ -137,9 +139,8 @@ def filled_down(table: Placed, column: int, needed: Flags) -> Codes:
     if not gaps.any():
         return codes
     filled = codes.take(np.maximum.accumulate(np.where(codes != EMPTY, np.arange(len(codes)), 0)))
-    # Groups leave at least one gap for every two values, and hardly repeat a value in the next row.
     repeats = np.count_nonzero((codes[1:] == codes[:-1]) & (codes[1:] != EMPTY))
-    is_grouped = gaps.sum() * 2 >= np.count_nonzero(codes[needed]) and repeats * 4 <= gaps.sum()
+    is_grouped = gaps.sum() >= max(_GAPS_PER_VALUE * np.count_nonzero(codes[needed]), _GAPS_PER_REPEAT * repeats)
     if (lost := gaps & (filled == EMPTY) if is_grouped else gaps).any():
         problem = msg(
             "This row has a rating but no {what}. Fill in the cell.", what=ROLE_NAMES[table.lines[column].role]

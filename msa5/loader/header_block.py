@@ -30,6 +30,7 @@ SEPARATING = ("gauge_id", "gauge_name", "characteristic")
 _ANYWHERE = (*SEPARATING, "part_number", "part_name", "date", "appraisers", "trials")
 _DATES = ("study_date", "date")
 _ROWS, _COLUMNS = 60, 60  # A header block is no larger.
+_DIGITS_OF_A_COUNT = 2  # A longer number is a staff number.
 _DAYS_OF_ONE_STUDY = 62
 _LONGEST_VALUE, _LONGEST_NOTES = 300, 5000
 
@@ -195,7 +196,7 @@ def header_block(entries: Sequence[Entry], counts_from_1904: bool = False) -> He
     for key in [key for key in texts if key.startswith("appraiser ")]:
         found.names[key.removeprefix("appraiser ")] = texts.pop(key)
     for key in ("appraisers", "trials"):
-        if (text := texts.pop(key, "")).isdecimal() and len(text) < 3:
+        if (text := texts.pop(key, "")).isdecimal() and len(text) <= _DIGITS_OF_A_COUNT:
             found.counts[key] = int(text)
     _read_limits([texts.pop(key, None) for key in ("lower_limit", "upper_limit")], found)
     _read_date([entry for entry in entries if entry.key == "date"], counts_from_1904, found)

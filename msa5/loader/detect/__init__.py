@@ -5,6 +5,7 @@ How well columns agree with each other is never evidence, since the worst apprai
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,10 +30,11 @@ from msa5.text.messages import msg
 from msa5.text.pool import distinct
 from msa5.text.values import name_key
 
-_SHOWN_HEADINGS = 50
-_COULD_BE_SEVERAL = range(
-    4, 15
-)  # Rating columns: two appraisers' two trials at least, and fewer than an analytic study has
+_SHOWN_HEADINGS, _SHOWN_LETTERS = 50, 40
+_HEADER_ROWS = 2  # A file with no more than these is a blank form.
+_ADDRESS = re.compile(r"(\w+):\1")
+# Rating columns: at least two appraisers' two trials, and fewer than an analytic study has
+_COULD_BE_SEVERAL = range(4, 15)
 
 
 def propose(sheets: Sequence[Sheet], settings: Settings) -> Layout:
@@ -200,15 +202,15 @@ def check_one_study(tables: Sequence[Placed]) -> None:
 
 def _no_ratings(sheets: Sequence[Sheet], tables: Sequence[Placed]) -> InputError:
     largest = max(sheets, key=lambda sheet: int(np.count_nonzero(sheet.codes)), default=None)
-    if largest is None or len(largest.codes) < 3 or any(map(_is_study, tables)):
+    if largest is None or len(largest.codes) <= _HEADER_ROWS or any(map(_is_study, tables)):
         return InputError(msg("The file holds no ratings."))
     fullest = int(np.count_nonzero(largest.codes[:TOP_ROWS], axis=1).argmax())
-    if fullest >= len(largest.codes) - 2:  # A form with only its header
+    if fullest >= len(largest.codes) - _HEADER_ROWS:  # A form with only its header
         return InputError(msg("The file holds no ratings."))
     problem = msg(
         "Found no ratings under the headings {headings:q}. A study needs a column of parts and at least one of "
         "ratings, each with a heading. If the letters look wrong, name the code page in the setting encoding.",
-        headings=[text[:40] for text in largest.texts(fullest, slice(_SHOWN_HEADINGS)) if text],
+        headings=[text[:_SHOWN_LETTERS] for text in largest.texts(fullest, slice(_SHOWN_HEADINGS)) if text],
     )
     return refusal(problem, [largest.place(fullest, 0)], "rating_columns")
 
@@ -219,7 +221,7 @@ def _check_named_columns(tables: Sequence[Placed], settings: Settings) -> None:
     }
     addresses = {table.sheet.column_address(column).lower() for table in tables for column in table.lines}
     for role, name in named_columns(settings):
-        is_found = name.lower() in addresses or (known.issuperset(word_keys(name)) and ":" not in name[1:3])
+        is_found = name.lower() in addresses or (known.issuperset(word_keys(name)) and not _ADDRESS.fullmatch(name))
         if role is not Role.IGNORED and not (is_found and any(table.columns(role) for table in tables)):
             shown = range(min(tables[0].sheet.codes.shape[1], _SHOWN_HEADINGS))
             problem = msg(

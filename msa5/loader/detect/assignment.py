@@ -27,7 +27,7 @@ class Assignment:
         self.single: dict[Role, int] = {} if block.part is None else {Role.PART: block.part}
         self.listed: dict[Role, list[int]] = {Role.RATING: [], Role.IGNORED: [], Role.STANDARD: []}
         for role, name in named_columns(settings):
-            for column in block.columns_named(name):
+            for column in (column for column in block.columns_named(name) if column != block.part):
                 if role in (Role.RATING, Role.IGNORED):
                     self.listed[role].append(column)
                 else:

@@ -10,6 +10,7 @@ from msa5.loader.headings import read_heading
 from msa5.text.pool import EMPTY, Codes, Flags, Index, distinct
 
 _FIRST_IDS = 10  # These show whether the table numbers its parts or names them.
+_SHARE_OF_A_LABEL = 1 / 8  # Of the rows. A first cell that recurs more often is a rating.
 _FOOT = 20_000  # Rows. Above these, a long table's first cells are looked at only in rows without an id.
 
 
@@ -71,8 +72,8 @@ class Body:
         led: Flags = ~self.has_id
         led[-_FOOT:] = True
         led[led] = self.pool.ask(shape, first[led]) > Shape.WORDS
-        parts = len(first) / 4 if self.part is None else len(distinct(self.ids))
-        led[led] = np.bincount(first)[first[led]] <= parts / 2 + 1
+        many = len(first) * _SHARE_OF_A_LABEL if self.part is None else len(distinct(self.ids)) / 2
+        led[led] = np.bincount(first)[first[led]] <= many + 1
         return led
 
 

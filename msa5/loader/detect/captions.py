@@ -18,6 +18,7 @@ from msa5.text.pool import distinct
 _ROWS_ABOVE = 15  # A form's header block may stand between a caption and its table.
 _MOST_SECTIONS = 5000
 _TRIAL_DIGITS = 3
+_CELLS_OF_A_CAPTION = 2  # A row with more cells that names a trial is a header.
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ class _Reader:
         if self.needs_trial and heading.sense is Sense.TRIAL and is_number and field_name(label) != "trials":
             return Caption(trial=int(value))
         if (self.needs_name and heading.names_appraiser) or (
-            self.needs_trial and heading.names_trial and cells_in_row < 3
+            self.needs_trial and heading.names_trial and cells_in_row <= _CELLS_OF_A_CAPTION
         ):
             name = value if ":" in text and value else heading.appraiser
             return Caption(name if heading.names_appraiser or self.several else "", heading.trial)

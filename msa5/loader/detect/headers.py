@@ -26,6 +26,8 @@ TOP_ROWS = 60
 """A header block, instructions and a legend take fewer rows than this."""
 _SEARCHED_CELLS = 200_000  # A long table has one header or repeats it, so its first cells have every heading.
 _MOST_BLOCKS = 2000
+_NEAR_ROWS = 3  # On either side of a row
+_COMPARED_HEADINGS = 2  # Blocks side by side go on alike after their part columns.
 _LONGEST_PART_HEADING = 40
 
 
@@ -88,7 +90,7 @@ def _has_series(headings: list[Heading]) -> bool:
 
 def _holds_ratings(sheet: Sheet, row: int) -> bool:
     """Whether most of the row's words stand in the rows around it too, as ratings do and headings do not."""
-    cells, around = sheet.codes[row], sheet.codes[max(row - 3, 0) : row + 4]
+    cells, around = sheet.codes[row], sheet.codes[max(row - _NEAR_ROWS, 0) : row + _NEAR_ROWS + 1]
     is_word = sheet.pool.ask(shape, cells) >= Shape.WORDS
     recurs = ((around == cells).sum(axis=0) > 2) | (sheet.pool.ask(is_mark, cells) == 1)
     return bool(np.count_nonzero(recurs & is_word) * 2 > np.count_nonzero(is_word))
@@ -144,7 +146,8 @@ def _abreast(sheet: Sheet, row: int, anchors: list[int]) -> Iterator[tuple[int, 
     first = min(anchors, key=lambda column: read_heading(sheet.text(row, column)).sense is Sense.WEAK_PART)
 
     def following(column: int) -> list[str] | int:
-        return keys[column + 1 : column + 3] if any(keys[column + 1 : column + 3]) else column
+        after = keys[column + 1 :][:_COMPARED_HEADINGS]
+        return after if any(after) else column
 
     repeated = [column for column in anchors if keys[column] == keys[first] or following(column) == following(first)]
     # The headings that all blocks have to the left of their part column belong to them.

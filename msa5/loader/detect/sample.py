@@ -38,7 +38,7 @@ class Sample:
         self.rows: Index = body.rows[used]
         self.first: Index = body.rows[first if first.sum() >= _ENOUGH_ROWS else used]
         self._cells: dict[int, Codes] = {}
-        self.holds_labels, self.values = cache(self._holds_labels), cache(self._values)
+        self.holds_labels, self.values, self.texts = cache(self._holds_labels), cache(self._values), cache(self._texts)
 
     def cells(self, column: int) -> Codes:
         """The column's filled cells in the first rows."""
@@ -47,7 +47,7 @@ class Sample:
             self._cells[column] = cells[cells != EMPTY]
         return self._cells[column]
 
-    def texts(self, column: int) -> list[str]:
+    def _texts(self, column: int) -> list[str]:
         return self._pool.texts(distinct(self.cells(column)))
 
     def labels(self, *columns: int) -> set[int]:

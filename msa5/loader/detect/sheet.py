@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from msa5.text.pool import distinct
 
 _FEWEST_UNHEADED_ROWS = 3
 _LONG = 8  # Parts
+_MOST_CANDIDATES = 8  # Rows that are tried as the header; a form has no more that look like one above it.
 
 
 def tables_on(sheet: Sheet, settings: Settings, caption: Caption, last_resort: bool) -> list[Placed]:
@@ -97,7 +99,7 @@ def _upright(sheet: Sheet, settings: Settings, last_resort: bool) -> list[Placed
     tables = _tables_of(headed_blocks(sheet, "" if ":" in settings.part_column else settings.part_column), settings)
     if any(table.columns(Role.RATING, Role.ACCEPTED) for table in tables):
         return tables
-    for block in unheaded_blocks(sheet, settings, last_resort):
+    for block in islice(unheaded_blocks(sheet, settings, last_resort), _MOST_CANDIDATES):
         table = table_of(block, settings) if last_resort or _is_long(block) else None
         if (
             table
@@ -121,7 +123,8 @@ def _is_long(block: Block) -> bool:
 
 
 def _transposed(sheet: Sheet, settings: Settings, last_resort: bool) -> list[Placed]:
-    for blocks in (blocks for blocks in band_candidates(sheet) if last_resort or _is_long(blocks[0])):
+    candidates = (blocks for blocks in band_candidates(sheet) if last_resort or _is_long(blocks[0]))
+    for blocks in islice(candidates, _MOST_CANDIDATES):
         tables = [table for block in blocks if (table := table_of(block, settings))]
         if _rating_lines(tables) and len(tables[0].rows) >= _FEWEST_UNHEADED_ROWS:
             return [_without_echoes(table) for table in tables]
@@ -130,7 +133,7 @@ def _transposed(sheet: Sheet, settings: Settings, last_resort: bool) -> list[Pla
 
 def _without_echoes(table: Placed) -> Placed:
     """A quiz's export has "Points - Part 1" beside "Part 1". That column is left to the ledger."""
-    ids = table.sheet.pool.texts(table.sheet.codes[table.rows, table.columns(Role.PART)[0]])
+    ids = table.sheet.pool.texts(table.sheet.codes[table.rows, min(table.lines)])
     known = set(ids)
     is_own = [known.isdisjoint(re.split(r" - |: ", text)) or text in re.split(r" - |: ", text) for text in ids]
     return replace(table, rows=table.rows[is_own])

@@ -18,6 +18,7 @@ CORNERS = (Sense.APPRAISER, *TRIALS)
 """Above the parts, these words label the header's rows."""
 _MOST_ROWS = 3  # Above, and below, the row that says "Part"
 _COMPARED_ROWS = 60  # A row of ratings is known by its cells coming again in this many rows below.
+_SHARED = 1 / 3  # Of a row's cells. With two trials, every other one stands under a name's second column.
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5"}
 _DATE = re.compile(r"\d+[./-]\d+[./-]\d\d")
 _SPANNED = (None, Sense.RATING, Sense.WEAK_RATING)
@@ -55,7 +56,9 @@ def _goes_on(sheet: Sheet, first: int, row: int, anchor: int, columns: range) ->
     recurs = (codes[row + 1 : row + _COMPARED_ROWS] == cells).any(axis=0) & filled
     under_shared = ((above == 0) | (above == np.roll(above, 1))) & filled
     # Trial numbers may recur below as grades, but they stand under a name that several columns share.
-    return bool((recurs.sum() * 2 <= filled.sum() and not is_unknown_heading) or under_shared.sum() * 3 >= filled.sum())
+    return bool(
+        (recurs.sum() * 2 <= filled.sum() and not is_unknown_heading) or under_shared.sum() >= _SHARED * filled.sum()
+    )
 
 
 def _needs_row_above(sheet: Sheet, above: int, anchor: int, stacks: dict[int, list[str]]) -> bool:

@@ -214,5 +214,6 @@ def _clear_cross_tabs(view: Leftover) -> None:
             for edge in range(max(columns[0] - 2, 0), columns[0]):
                 rows = run.row + 1 + np.flatnonzero(np.isin(codes[below, edge], scale))[:size]
                 if np.array_equal(codes[rows, edge], scale):
+                    # Expected counts and totals follow the last grade.
                     inside = slice(run.row, rows[-1] + 3), slice(edge, columns[-1] + 2)
                     view.marks[inside] &= view.plain[inside]

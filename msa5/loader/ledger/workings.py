@@ -74,7 +74,7 @@ class Workings:
 
     @cached_property
     def tallies(self) -> list[Flags]:
-        """What people count: all ratings, the wrong ones, the right ones, the wrong ones by standard, and each label."""
+        """What people count: all ratings, wrong ones, right ones, wrong ones by standard, and each label."""
         rated = self.labels != EMPTY
         wrong = rated & (self.standards != EMPTY) & (self.labels != self.standards)
         by_standard = [wrong & (self.standards == label) for label in distinct(self.standards)[:_MOST_COUNTED]]
