@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import datetime as dt
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from msa5.archive.recording import verifiable_pdf
 from msa5.archive.signing import SigningKey
 from msa5.document.model import Banner, Document, clipped
 from msa5.document.output import check_format, save
+from msa5.kinds.protocol import AnyResult
 from msa5.plant import table
+from msa5.plant.answers import Failure
+from msa5.plant.comparison import LONGEST_ACTION, compare
 from msa5.plant.pages import cover, overview
 from msa5.plant.points import CONCERNS, Concern, Point
 from msa5.plant.selection import Selection, select
@@ -21,7 +25,7 @@ from msa5.plant.state import PlantState, Standing
 from msa5.plant.summary import Summary
 from msa5.plant.survey import Survey, Work, survey
 from msa5.settings import HEADER_FIELDS, Settings
-from msa5.text.errors import Msa5Error
+from msa5.text.errors import InputError, Msa5Error
 from msa5.text.messages import Language, Text, msg
 
 if TYPE_CHECKING:
@@ -85,13 +89,25 @@ class Package:
 
     @property
     def enclosed(self) -> list[Summary]:
-        found: dict[str, Summary] = {}
-        for each in self.standings:
-            wanted = {study.name for study in each.evidence}
-            for failure in each.failures if self.with_answered else ():
-                if failure.answers and failure.answers[-1] in each.history:
-                    wanted |= {study.name for study in (failure.study, *failure.answers)}
-            found |= {study.name: study for study in each.history if study.name in wanted}
+        answered = {study.name for each in self._answered for study in (each.study, *each.answers)}
+        return list(
+            {
+                study.name: study
+                for each in self.standings
+                for study in each.history
+                if study in each.evidence or study.name in answered
+            }.values()
+        )
+
+    @property
+    def _answered(self) -> list[Failure]:
+        """The failures to show on request. One that another part's study answered would give that study away."""
+        found = {
+            failure.study.name: failure
+            for each in self.standings
+            for failure in each.failures
+            if self.with_answered and not failure.stands and failure.answers[-1] in each.history
+        }
         return list(found.values())
 
     @property
@@ -139,13 +155,18 @@ class Package:
     def document(self) -> Document:
         studies, options = self.enclosed, {"anonymize": True} if self._is_anonymous else {}
         standing = {point.study.name for _, point in self._points if point.study}
-        reports = [
-            replace(self.survey.document(study, **options), answered=study.fails and study.name not in standing)
+        reports = {
+            study.name: replace(
+                self.survey.document(study, **options), answered=study.fails and study.name not in standing
+            )
             for study in studies
-        ]
+        }
+        compared = list(self._comparisons(reports))
+        enclosed = [(self._bookmark(study), reports[study.name]) for study in studies]
+        enclosed += [(self._bookmark(failure.study, page.title), page) for failure, page in compared]
         values = self.survey.settings.model_dump(include=set(_COVER_SETTINGS))
         for key in _ABOUT_THE_PART:
-            stated = sorted({getattr(report.settings, key) for report in reports} - {""})
+            stated = sorted({getattr(report.settings, key) for report in reports.values()} - {""})
             values[key] = values[key] or ", ".join(stated)[:_LONGEST_FIELD]
         settings = Settings.model_validate(values | {"part_number": self.part_number})
         fields = [(HEADER_FIELDS[key], getattr(settings, key)) for key in ("part_number", *_ABOUT_THE_PART)]
@@ -155,13 +176,26 @@ class Package:
             settings,
             [*fields, (msg("State as of"), self.as_of)],
             self.banner,
-            cover.blocks(self.selection, studies, self._is_anonymous),
-            enclosed=[(self._bookmark(study), report) for study, report in zip(studies, reports, strict=True)],
+            [
+                *cover.blocks(self.selection, studies, self._is_anonymous),
+                cover.comparisons([failure for failure, _ in compared], first=len(studies)),
+            ],
+            enclosed=enclosed,
             branding=self.survey.branding,
         )
 
-    def _bookmark(self, study: Summary) -> str:
-        about = (study.gauge_id or study.gauge_name, study.characteristic, study.date)
+    def _comparisons(self, reports: Mapping[str, Document]) -> Iterator[tuple[Failure, Document]]:
+        """The before-and-after pages. Outside studies have none, nor have two that `compare` refuses."""
+        for failure in self._answered:
+            results = [*reports[failure.study.name].about, *reports[failure.answers[-1].name].about]
+            taken = "" if self._is_anonymous else "; ".join(each.action for each in failure.actions)
+            if results:
+                before, after = cast("list[AnyResult]", results)
+                with suppress(InputError):
+                    yield failure, compare(before, after, clipped(taken, LONGEST_ACTION)).document()
+
+    def _bookmark(self, study: Summary, more: Text = "") -> str:
+        about = (study.gauge_id or study.gauge_name, study.characteristic, study.date, more)
         return " ".join(self.language.say(each) for each in about if each) or study.title
 
     def pdf(self) -> bytes:

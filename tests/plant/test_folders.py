@@ -232,6 +232,7 @@ def test_no_name_reaches_the_customer_if_any_study_withholds_them(failed):
     pdf = package.pdf()
     text = " ".join(pages(pdf)) + str(list(reader(pdf).attachments.values()))
     assert (package.is_open, "An action on an appraiser 2026-10-12" in text) == (False, True)
+    assert "Before and after" in pages(pdf)[-1]
     assert [name for name in (*TEAM, "Noor") if name in text] == []
     assert verify(pdf).passed
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msa5.document.model import NOT_APPLICABLE, Banner, Block, Cell, Table, enclosed_anchor, verdict_cell
 from msa5.kinds.grading import source_of
+from msa5.plant.answers import Failure
 from msa5.plant.pages.cells import concern_cell, joined, with_concession
 from msa5.plant.points import Concern, Point
 from msa5.plant.records import Action
@@ -46,6 +47,21 @@ def blocks(chosen: Selection, enclosed: Sequence[Summary], anonymous: bool) -> l
         notes.append(msg("As stated: made with another program, and not recomputed by msa5."))
     index = Table(msg("Index"), [head], rows, notes, text_columns=range(6))
     return [index, *_actions(chosen.own, anonymous), *_limits(enclosed)]
+
+
+def comparisons(failures: Sequence[Failure], first: int) -> Table:
+    """`first` is the place of the first before-and-after page among the enclosed documents."""
+    rows = [
+        [
+            joined([each.study.gauge_id or each.study.gauge_name, each.study.characteristic]),
+            each.study.date,
+            each.answers[-1].date,
+            Cell("", link=f"#{enclosed_anchor(number)}"),
+        ]
+        for number, each in enumerate(failures, first)
+    ]
+    head = [msg("Gauge, characteristic"), msg("Failed"), msg("Answered"), msg("Page")]
+    return Table(msg("Before and after"), [head], rows, text_columns=range(3))
 
 
 def gauge_of(each: Standing) -> Text:
