@@ -237,9 +237,10 @@ RAGGED = {str(number): [1] * (1 if number else 20_000) for number in range(3000)
         ("s.mpx", WHOLE | {"/sheets/0/sheet.json": b"[" * 100_000}, "damaged"),
         ("s.mpx", locked(packed(WHOLE)), "has a password"),
         ("s.mwx", worksheet_members(RAGGED), "more cells than"),
+        ("s.mpx", WHOLE | {"/sheets/0/sheet.json": b"[" + b"0," * 13_000_000 + b"0]"}, "more cells than"),
         ("s.mwx", worksheet_members({}), "holds no ratings"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(saved, name, content, problem):
     with pytest.raises(msa5.InputError, match=problem):

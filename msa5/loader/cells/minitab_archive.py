@@ -11,19 +11,28 @@ import lzma
 import re
 import zipfile
 import zlib
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AliasPath, BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_pascal
 
 from msa5.files import check_size
+from msa5.text.pool import too_many_cells
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, LookupError, ValueError, EOFError, RuntimeError, OSError)
 """What zipfile and pydantic raise for a damaged file."""
 MISSING_FROM = 1e29
 """Minitab stores a missing number as one of this size or more."""
 _INDEX = r"(?:sheet|project)_metadata(?:_\d+)?\.json"
+# Parsed JSON takes many times the room of its text. These allow six columns for 2 million ratings, and hundreds of
+# commands with their results.
+_MOST_VALUES, _MOST_CONTAINERS = 12_000_000, 500_000
 _IS_ENCRYPTED = 0x1  # A flag of a zip member
+
+
+Item = TypeVar("Item")
+Items = Annotated[list[Item], Field(fail_fast=True)]
+"""A list whose first fault ends the check, since an account of millions of faults would take minutes."""
 
 
 class Stored(BaseModel):
@@ -49,8 +58,8 @@ class OutputGroup(Stored):
 
 class CommandItem(Stored):
     input_worksheet: str | None = None
-    dependent_columns: list[str] | None = None
-    output_groups: list[OutputGroup] | None = None
+    dependent_columns: Items[str] | None = None
+    output_groups: Items[OutputGroup] | None = None
     agreement: dict[str, Any] | None = at("ParsedCommand", "ATGAGE", default=None)
 
 
@@ -58,16 +67,16 @@ class Index(Stored):
     """A worksheet file names its one worksheet, and a project lists its worksheets and commands."""
 
     worksheet: WorksheetItem | None = None
-    worksheets: list[WorksheetItem] = at("Worksheets", "Items", default=[])
-    commands: list[CommandItem] = at("Commands", "Items", default=[])
+    worksheets: Items[WorksheetItem] = at("Worksheets", "Items", default=[])
+    commands: Items[CommandItem] = at("Commands", "Items", default=[])
 
 
 class ColumnData(Stored):
     """In place of a list, either kind of data may be the name of a blob."""
 
     cell_ct: int | None = Field(default=None, ge=0)
-    numeric_data: str | list[float | None] | None = Field(default=None, union_mode="left_to_right")
-    text_data: str | list[str | None] | None = Field(default=None, union_mode="left_to_right")
+    numeric_data: str | Items[float | None] | None = Field(default=None, union_mode="left_to_right")
+    text_data: str | Items[str | None] | None = Field(default=None, union_mode="left_to_right")
 
 
 class ColumnBody(Stored):
@@ -82,7 +91,7 @@ class Column(Stored):
 
 
 class WorksheetData(Stored):
-    columns: list[Column] = at("Data", "Columns")
+    columns: Items[Column] = at("Data", "Columns")
 
 
 Model = TypeVar("Model", bound=Stored)
@@ -104,7 +113,7 @@ class Archive:
     def __init__(self, content: bytes) -> None:
         self._zip = zipfile.ZipFile(io.BytesIO(content))
         self._members = {member.filename.lstrip("/"): member for member in self._zip.infolist()}
-        self._unpacked = 0
+        self._unpacked = self._values = self._containers = 0
 
     @property
     def index_name(self) -> str:
@@ -126,4 +135,9 @@ class Archive:
             return stream.read(size + 1)  # zipfile stops at the stated size, and then checks the CRC.
 
     def parsed(self, name: str, model: type[Model]) -> Model:
-        return model.model_validate_json(self.read(name).removeprefix(codecs.BOM_UTF8))
+        content = self.read(name)
+        self._values += content.count(b",")
+        self._containers += content.count(b"{") + content.count(b"[")
+        if self._values > _MOST_VALUES or self._containers > _MOST_CONTAINERS:
+            raise too_many_cells()
+        return model.model_validate_json(content.removeprefix(codecs.BOM_UTF8))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from msa5.loader.cells.minitab_archive import MISSING_FROM, Stored, at
+from msa5.loader.cells.minitab_archive import MISSING_FROM, Items, Stored, at
 
 _AGREEMENT = ("inspected", "matched", "percent", "percent_low", "percent_high")
 _DISAGREEMENT = (*("always_wrong_count", "always_wrong_percent") * 2, "mixed_count", "mixed_percent")
@@ -43,9 +43,9 @@ class _Value(Stored):
 
 
 class _Column(Stored):
-    texts: list[_Text] | None = at("Value", "StringValues", default=None)
-    numbers: list[float | None] | None = at("Value", "Values", default=None)
-    in_heading: list[_Value] = at("Value", "UnformattedLabels", 0, "String", "Value", "SentenceValues", default=[])
+    texts: Items[_Text] | None = at("Value", "StringValues", default=None)
+    numbers: Items[float | None] | None = at("Value", "Values", default=None)
+    in_heading: Items[_Value] = at("Value", "UnformattedLabels", 0, "String", "Value", "SentenceValues", default=[])
     level: float | None = at(
         "Value", "SpanningLabel", "String", "Value", "SentenceValues", 0, "Value", "Value", default=None
     )
@@ -53,7 +53,7 @@ class _Column(Stored):
 
 class _Table(Stored):
     title: str = at("Data", "Titles", 0, "Value", "Base", default="")
-    columns: list[_Column] = at("Data", "TableCol", default=[])
+    columns: Items[_Column] = at("Data", "TableCol", default=[])
 
     @property
     def labels(self) -> list[list[str]]:
@@ -65,7 +65,7 @@ class _Table(Stored):
 
 
 class _Section(Stored):
-    outputs: list[_Table] | None = None
+    outputs: Items[_Table] | None = None
 
     @property
     def tables(self) -> list[_Table]:
@@ -75,7 +75,7 @@ class _Section(Stored):
 class Output(Stored):
     """All that one command printed."""
 
-    outputs: list[_Section] = []  # noqa: RUF012
+    outputs: Items[_Section] = at("Outputs", default=[])
 
 
 def printed_figures(output: Output, has_standard: bool) -> Iterator[Printed]:
