@@ -70,7 +70,7 @@ def test_each_layout_reads_as_the_page_says(tmp_path):
         study = msa5.load_study(tmp_path / "s.csv")
         designs.append(f"{len(study.parts)}x{len(study.appraisers)}x{study.trial_count}")
         assert (study.missing, len(study.accept)) == (0, 1), text
-    assert " ".join(designs) == "2x1x2 2x2x2 2x2x2 2x2x2 4x1x2 2x2x2 2x2x2 2x1x2 2x1x4 2x1x1 2x1x2 8x1x2"
+    assert " ".join(designs) == "2x1x2 2x2x2 2x2x2 2x2x2 4x1x2 2x2x2 2x2x2 2x1x2 2x1x4 2x1x1 2x1x2 8x1x2 8x1x2 2x1x2 2x1x1"
 
 
 def test_every_setting_and_statistic_is_documented():

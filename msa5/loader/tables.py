@@ -39,7 +39,7 @@ class Placed:
 
     def heading(self, column: int) -> str:
         """The text of the column's own heading cells."""
-        return " ".join(filter(None, self.sheet.pool.texts(self.sheet.codes[self.headings, column])))
+        return " ".join(dict.fromkeys(filter(None, self.sheet.pool.texts(self.sheet.codes[self.headings, column]))))
 
     def column_name(self, column: int) -> str:
         """What a setting can call the column: its heading or, if that is not its alone, its address."""
