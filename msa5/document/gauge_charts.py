@@ -14,7 +14,7 @@ from msa5.text.messages import Language, Number, Text
 
 _LEFT, _TOP, _BELOW = 36, 13, 22
 """In points: the room for the labels around a panel."""
-_CURVE_POINTS = 60
+_CURVE_POINTS = 240
 _PROBABILITY_TICKS = (1, 5, 20, 50, 80, 95, 99)
 _QUANTILE_RANGE = 2.6
 """A probability plot runs from 0.5 to 99.5 %, unless a part lies further out."""

@@ -22,7 +22,7 @@ PADDING = 0.8
 _HEAD_SIZE = 0.93
 _SHARE_OF_LINE = {1: 1, 2: 0.489, 3: 0.319}
 _ROWS_BESIDE = 25  # Tables side by side cannot break over pages, so they must be short.
-_SPARE_BESIDE = 2  # Two tables share a line only with so many ems left for their headings.
+_SPARE_BESIDE = 1  # Two tables share a line only with so many ems left for their headings.
 # The widths below are in ems.
 _SHORT_WORD = 7  # A date. Nothing this narrow is broken.
 _LONG_WORD = 14  # A wider word may be broken.

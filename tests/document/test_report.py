@@ -39,7 +39,7 @@ def test_the_samples_show_what_they_are_meant_to(sample_reports):
         "surface_grades": "▲ Marginal",
         "sichtpruefung": "✓ Fähig",
     }
-    assert max(len(pages(path)) for path in sample_reports.values()) <= 7
+    assert max(len(pages(path)) for path in sample_reports.values()) <= 6
 
 
 def test_verapdf_passes_samples_signed_and_awkward_reports(sample_reports, verapdf, signing_key, tmp_path):

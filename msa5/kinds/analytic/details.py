@@ -157,7 +157,7 @@ def data_section(result: AnalyticResult) -> Section:
         msg("By the limits"),
         msg("Fitted for"),
     ]
-    table = Table("", [head], rows, text_columns=(0, 5, 6), as_lines=len(rows) > _LINES_WITH_CELLS)
+    table = Table("", [head], rows, as_lines=len(rows) > _LINES_WITH_CELLS)
     return Section(msg("Data sheet"), [table])
 
 

@@ -74,9 +74,9 @@ def scorecard(result: AnalyticResult) -> Table:
         ),
     ]
     if len(scores) < 2 * len(result.fits):
-        notes.append(msg("Figures without a sign are not judged."))
+        notes.append(msg("Figures without ✓, ▲ or ✗ are not judged."))
     title = msg("Scorecard, values in {unit}", unit=notation.unit) if notation.unit else msg("Scorecard")
-    return Table(title, head, rows, notes, text_columns=(0, 7), style="scorecard")
+    return Table(title, head, rows, notes, style="scorecard")
 
 
 def _graded(at: Place, name: str, fit: LimitFit, score: Score | None) -> object:

@@ -129,7 +129,7 @@ def _false_alarms(figures: Statistics) -> Iterator[Finding]:
                 _sentence(clauses, others),
                 msg("Check where the gauge switches, unless the offset is an intended guard band.")
                 if study.has_values
-                else msg("Fix the boundary with limit samples, so that good parts are not scrapped."),
+                else msg("Define the boundary with limit samples, so that good parts are not scrapped."),
             )
 
 

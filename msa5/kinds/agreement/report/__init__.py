@@ -85,9 +85,9 @@ def _sections(result: Result, medium: Medium) -> list[Section]:
     study = result.study
     match medium:
         case Medium.PAGES:
-            *details, appendix = _details(result, abridged=True)
             further = further_findings(page_one.findings(result))
-            return [*further, *details, data_sheet.section(study), appendix, method.section(result)]
+            # The data sheet stays on one page if it can. At the end, it leaves no gap in the other sections.
+            return [*further, *_details(result, abridged=True), method.section(result), data_sheet.section(study)]
         case Medium.WORKBOOK:
             details = _details(result, abridged=False)
             return [*details, data_sheet.in_full(study), method.section(result), results_section(result)]
@@ -99,7 +99,7 @@ def _sections(result: Result, medium: Medium) -> list[Section]:
 
 
 def _details(result: Result, abridged: bool) -> list[Section]:
-    """`abridged` leaves out what no reader of a page could use. The appendix comes last."""
+    """`abridged` leaves out what no reader of a page could use."""
     kappas = cohen.section(result, abridged)
     return [
         replace(kappas, blocks=[*kappas.blocks, *_charts(result)[1]]),

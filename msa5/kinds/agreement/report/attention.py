@@ -49,7 +49,7 @@ def section(result: Result, abridged: bool) -> Section:
     else:
         blocks.append(msg("No part was rated wrongly or in two ways."))
     return Section(
-        msg("Parts that need attention"), [*_classes(result, abridged), *blocks, _symmetry(result, abridged)]
+        msg("Parts that need attention"), [*blocks, *_classes(result, abridged), _symmetry(result, abridged)]
     )
 
 

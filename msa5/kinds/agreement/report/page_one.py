@@ -32,7 +32,7 @@ _COLUMNS = {
     ("fleiss_kappa", "each_vs_standard"): msg("Fleiss' kappa vs standard"),
     ("within_agreement", "within"): CRITERIA["within_agreement"],
     **{(criterion, "each_vs_standard"): CRITERIA[criterion] for criterion in ("effectiveness", *ERROR_RATES)},
-    ("class_miss_rate", "defect_class"): msg("Worst defect class"),
+    ("class_miss_rate", "defect_class"): msg("Misses, worst class"),
     ("percent_grr", "grey_zone"): CRITERIA["percent_grr"],
     ("grey_zone", "grey_zone"): CRITERIA["grey_zone"],
 }
@@ -113,6 +113,9 @@ def scorecard(result: Result, abridged: bool) -> Table:
     notes: list[Text] = [LEGEND]
     if ("effectiveness", "each_vs_standard") in columns:
         notes.append(msg("Effectiveness counts parts right in every trial; the rates count ratings."))
+    own = [_COLUMNS[key] for key in columns if key[0] not in study.rules.criteria]
+    if own:
+        notes.append(msg("msa5 adds {columns:q} to the rule set.", columns=own))
     if abridged and len(shown) > SCORECARD_ROWS:
         shown = sorted(shown, key=worst, reverse=True)[:SCORECARD_ROWS]
         notes.append(
