@@ -89,7 +89,7 @@ def test_links_lead_somewhere(page):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace("'", "").replace(" ", "-") for heading in headings]
+            assert anchor in [heading.lower().replace("'", "").replace(".", "").replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize("name", ["load_study", "analyze", "cohen_kappa"])

@@ -1,6 +1,7 @@
 """What cannot be read one way only is refused, naming the cell and the fix."""
 
 import io
+import struct
 import zipfile
 
 import pytest
@@ -35,6 +36,13 @@ def zipped(**members):
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in members.items():
             archive.writestr(f"{name}.xml", content)
+    return out.getvalue()
+
+
+def binary_workbook(last_row, last_column):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/workbook.bin", b"")
+        archive.writestr("xl/worksheets/sheet1.bin", b"\x94\x01\x10" + struct.pack("<4I", 0, last_row, 0, last_column))
     return out.getvalue()
 
 
@@ -123,6 +131,7 @@ CASES = {
     "stray cell": (lambda: with_stray_cell("CA1048576"), "sheet “Data”, cell CA1048576"),
     "last cell": (lambda: with_stray_cell("XFD1048576"), "cell XFD1048576"),
     "stray cell in ods": (lambda: zipped(content=ODS_STRAY), "sheet “S”, cell CA1048576"),
+    "stray cell in xlsb": (lambda: binary_workbook(last_row=1048575, last_column=78), "cell CA1048576"),
     "unpacks hugely": (lambda: zipped(sheet=bytes(101 * 2**20)), "100 MB"),
     "appraisers": (lambda: csv_text(rows(good=2, bad=2, appraisers=range(101))), "limit is 100"),
     "categories": (lambda: csv_text([[p, "A", 1, f"c{p}"] for p in range(51)], HEAD[:4]), "50 categories"),

@@ -9,6 +9,7 @@ from __future__ import annotations
 import io
 import posixpath
 import re
+import struct
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -65,7 +66,7 @@ _STRAY = msg("This cell makes the sheet larger than the limit of 10 million cell
 
 
 def measure(content: bytes) -> tuple[dict[str, Extent], bool]:
-    """Each sheet's extent, and whether the file is OpenDocument, which calamine loads all at once."""
+    """Each sheet's extent, and whether all count even if only some are wanted, as in ods and xlsb."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()))
         if "content.xml" in archive.namelist():
@@ -74,8 +75,9 @@ def measure(content: bytes) -> tuple[dict[str, Extent], bool]:
             with archive.open(member) as stream:  # zipfile stops at the stated size, and then checks the CRC.
                 while stream.read(2**20):
                     pass
-        if "xl/workbook.bin" in archive.namelist():  # A binary sheet is measured once calamine has read it.
-            return {}, False
+        if "xl/workbook.bin" in archive.namelist():
+            parts = [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.bin", name)]
+            return {posixpath.basename(name): _xlsb_extent(archive.read(name)) for name in parts}, True
         from_1904 = re.search(rb"date1904=.(1|true)", archive.read("xl/workbook.xml")) is not None
         return {name: _xlsx_extent(archive.read(part), from_1904) for name, part in _xlsx_sheets(archive)}, False
 
@@ -104,6 +106,15 @@ def _xlsx_extent(xml: bytes, counts_from_1904: bool) -> Extent:
                 extent.clocks.append(position)
             elif not cell["value"] and b't="str"' not in cell["attributes"]:  # A formula may give an empty text.
                 extent.uncomputed.append(position)
+    return extent
+
+
+def _xlsb_extent(records: bytes) -> Extent:
+    """A binary sheet states its first and last row and column in a record near its start ([MS-XLSB] BrtWsDim)."""
+    extent = Extent()
+    if found := re.search(rb"(?s)\x94\x01\x10(.{16})", records):
+        _, last_row, _, last_column = struct.unpack("<4I", found[1])
+        extent.include(last_row, last_column)
     return extent
 
 

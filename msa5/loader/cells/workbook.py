@@ -73,14 +73,14 @@ def _is_locked_ods(content: bytes) -> bool:
 
 
 def _read(content: bytes, wanted: set[str]) -> list[Sheet]:
-    extents, open_document = measure(content) if content.startswith(_ZIP) else ({}, False)
+    extents, all_count = measure(content) if content.startswith(_ZIP) else ({}, False)
     area = 0
     for name, extent in extents.items():
-        if open_document or not wanted or name_key(name) in wanted:
+        if all_count or not wanted or name_key(name) in wanted:
             extent.check(name, area)
             area += extent.area
     # calamine knows the merged cells of xlsx and xls only.
-    has_merges = not content.startswith(_ZIP) or (bool(extents) and not open_document)
+    has_merges = not all_count
     counts_from_1904 = any(extent.counts_from_1904 for extent in extents.values())
     pool, sheets = Pool(), []
     with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:

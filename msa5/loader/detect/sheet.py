@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from msa5.loader.cells.sheet import Sheet
-from msa5.loader.detect.bands import band_candidates
+from msa5.loader.detect.bands import band_candidates, numbers_a_part
 from msa5.loader.detect.block import Block
 from msa5.loader.detect.captions import Caption, captioned
 from msa5.loader.detect.headers import TOP_ROWS, headed_blocks, unheaded_blocks
@@ -75,6 +75,7 @@ def _evidence(tables: list[Placed]) -> int:
         lines = [table.lines[column] for column in table.columns(Role.RATING)]
         headings = [read_heading(table.heading(column)) for column in table.columns(Role.RATING)]
         points += len(table.columns(Role.APPRAISER, Role.TRIAL, Role.STANDARD, Role.REFERENCE))
+        points += table.sheet.turned and numbers_a_part(table.sheet.text(table.rows[0], min(table.lines)))
         points += len({line.appraiser for line in lines}) > 1
         points += any(each.names_trial or each.names_appraiser or each.sense in RATINGS for each in headings)
     return points
