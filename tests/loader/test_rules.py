@@ -212,6 +212,12 @@ def test_numbered_raters_are_appraisers(title):
     assert (len(study.appraisers), study.trial_count) == (4, 1)
 
 
+def test_a_tester_with_more_trials_than_parts_is_not_read_sideways():
+    lines = [[line[0], line[-1], *line[1:5] * 4] for line in body(6)]
+    study = read(text(["Part", "Reference", *(f"A{trial}" for trial in range(1, 17))], *lines))
+    assert str(study.design) == "1 appraiser × 16 trials × 6 parts"
+
+
 def test_serial_numbers_of_sixteen_digits_stay_apart():
     lines = body(first=2026110300000001)
     assert ratings_of(read(workbook([HEAD, *lines]))) == truth(lines)

@@ -56,7 +56,11 @@ def _first_id(sheet: Sheet, row: int) -> int | None:
     corners = [column for column, sense in enumerate(senses[:start]) if sense in (*PARTS, *APPRAISERS, *TRIALS)]
     if corners and (start is None or not any(senses[corners[-1] + 1 : start])):
         start = corners[-1] + 1 + next((n for n, text in enumerate(texts[corners[-1] + 1 :]) if text), 0)
-    if start is None or Sense.REFERENCE in senses[:start] or names_score(next(filter(None, texts[:start]), "")):
+    if (
+        start is None
+        or any(sense in _FACTS for sense in senses[:start])
+        or names_score(next(filter(None, texts[:start]), ""))
+    ):
         return None
     filled = np.count_nonzero(sheet.codes[row : row + _MOST_LABEL_COLUMNS, start:], axis=1)
     if any(text.endswith(":") for text in texts[start:]) or filled[0] < max(_FEWEST_PARTS, filled.max() / 2):
