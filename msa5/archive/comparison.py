@@ -75,11 +75,25 @@ def says(page: int, found: str, wanted: str) -> Message:
     return msg("Page {page} says {found:q}; the data gives {wanted:q}.", page=page, found=found, wanted=wanted)
 
 
-def running_differences(lines: Sequence[str], pages: Sequence[Page]) -> Iterator[Message]:
-    """The first page whose header or footer differs. The others would mostly repeat the message."""
+def says_at(page: int, label: str, found: str, wanted: str) -> Message:
+    return msg(
+        "Page {page}, at {label:q}, says {found:q}; the data gives {wanted:q}.",
+        page=page,
+        label=label,
+        found=found,
+        wanted=wanted,
+    )
+
+
+def running_differences(lines: Sequence[str], pages: Sequence[Page], own_style: bool = False) -> Iterator[Message]:
+    """The first page whose header or footer differs. The others would mostly repeat the message.
+
+    An own style may fill the free middle of either, as with "Confidential".
+    """
+    wanted = re.compile((".*" if own_style else "").join(re.escape(plain(line)) for line in lines) + ".*" * own_style)
     for page in pages:
         texts = [run.text for run in page.running]
-        if plain("".join(texts)) != plain("".join(lines)):
+        if not wanted.fullmatch(plain("".join(texts))):
             yield difference([" · ".join(lines)], [" · ".join(texts)], page.position)
             return
 
@@ -165,8 +179,8 @@ def difference(cells: Sequence[str], texts: Sequence[str], page: int) -> Message
     """Names the cells that differ, or the words if they are part of a sentence."""
     wanted = [(number, word) for number, cell in enumerate(cells) for word in cell.split() if plain(word)]
     found = [word for text in texts for word in text.split() if plain(word)]
-    before = _common([word for _, word in wanted], found)
-    after = _common([word for _, word in wanted[before:]][::-1], found[before:][::-1])
+    before = common_start([word for _, word in wanted], found)
+    after = common_start([word for _, word in wanted[before:]][::-1], found[before:][::-1])
     if not found:
         return msg("Page {page} lacks {wanted:q}.", page=page, wanted=quoted(cells))
     if before + after == len(wanted):
@@ -184,17 +198,11 @@ def difference(cells: Sequence[str], texts: Sequence[str], page: int) -> Message
     if not shown:
         return msg("Page {page} lacks {wanted:q}.", page=page, wanted=gives)
     if label := _label(cells[:first_cell]):
-        return msg(
-            "Page {page}, at {label:q}, says {found:q}; the data gives {wanted:q}.",
-            page=page,
-            label=label,
-            found=shown,
-            wanted=gives,
-        )
+        return says_at(page, label, shown, gives)
     return says(page, shown, gives)
 
 
-def _common(one: Sequence[str], other: Sequence[str]) -> int:
+def common_start(one: Sequence[str], other: Sequence[str]) -> int:
     """How many words the two start with alike."""
     pairs = zip(map(plain, one), map(plain, other), strict=False)
     return next((count for count, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))

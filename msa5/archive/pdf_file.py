@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import io
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pypdf import PdfReader
@@ -29,8 +32,15 @@ class PdfFile:
     """
 
     attachments: dict[str, bytes]
-    pages: list[Page]
     is_dynamic: bool
+    reader: PdfReader
+
+    @cached_property
+    def pages(self) -> list[Page]:
+        fonts: dict[int, Font] = {}
+        with _reading():
+            pages = self.reader.pages if self.attachments else ()
+            return [inspect(page, position, fonts) for position, page in enumerate(pages, 1)]
 
 
 def read_pdf(content: bytes) -> PdfFile:
@@ -39,8 +49,14 @@ def read_pdf(content: bytes) -> PdfFile:
     if b"%PDF" not in content[:1024]:
         raise InputError(msg("This is not a PDF file."))
     logging.getLogger("pypdf").addHandler(logging.NullHandler())
-    try:
+    with _reading():
         return _read(PdfReader(io.BytesIO(content)))
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
     except TooComplex:
@@ -65,9 +81,7 @@ def _read(reader: PdfReader) -> PdfFile:
         raise InputError(msg("This PDF is not a study report or PPAP package of msa5: it holds none of its data."))
     if len(reader.pages) > _MOST_PAGES:
         raise TooComplex
-    fonts: dict[int, Font] = {}
-    pages = [inspect(page, position, fonts) for position, page in enumerate(reader.pages, 1) if attachments]
-    return PdfFile(attachments, pages, _is_dynamic(reader.root_object))
+    return PdfFile(attachments, _is_dynamic(reader.root_object), reader)
 
 
 def _is_dynamic(catalogue: Any) -> bool:

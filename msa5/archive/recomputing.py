@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from msa5.archive import attachments
-from msa5.archive.figures import JUDGED, VERDICT, Key, Results, are_equal, is_better, read_results
+from msa5.archive.comparison import plain
+from msa5.archive.figures import JUDGED, VERDICT, Key, Results, are_equal, is_better, read_results, read_table
 from msa5.archive.format1.study import StoredStudy
 from msa5.archive.format1.verdict import verdict as first_verdict
+from msa5.archive.rebuilding import Rebuilt, spelled_in
 from msa5.kinds import analyze
-from msa5.kinds.protocol import AnyResult
+from msa5.kinds.change import Change, change_between
 from msa5.settings import Settings
 from msa5.text.messages import Message, msg
 from msa5.verdict import VERDICTS, Verdict
@@ -30,14 +33,16 @@ class Recomputed:
     settings: Settings
     stored: Results
     computed: Results
-    result: AnyResult
+    rebuilt: Rebuilt | None
+    """None for format 1, whose frozen reader knows what was printed."""
+    changes: Mapping[int, Change]
+    """What changed since each earlier study that the document compares it with, by that study's number."""
 
-    @classmethod
-    def of(cls, entry: Mapping[str, Any], all_files: attachments.Files, format: int) -> Recomputed:
-        files = attachments.files_under(entry["prefix"], all_files)
-        result = analyze(attachments.unpack(entry, files))
-        stored = read_results(files[attachments.RESULTS])
-        return cls(entry, files, format, result.study.settings, stored, attachments.results_of(result), result)
+    @cached_property
+    def typed(self) -> set[str]:
+        """The names, ratings and values in the study's data, as they are compared."""
+        tables = (read_table(data) for name, data in self.files.items() if name.endswith(attachments.RATINGS))
+        return set(map(plain, {cell for table in tables for row in table for cell in row})) - {""}
 
     @property
     def name(self) -> Message:
@@ -116,3 +121,27 @@ class Recomputed:
             for key, value in self.stored.items()
             if key[-1] not in JUDGED and not (key in self.computed and are_equal(value, self.computed[key]))
         ]
+
+
+def recompute(files: attachments.Files) -> list[Recomputed]:
+    """Every study among a PDF's attachments. It keeps no result, which would make the caller load SciPy."""
+    manifest = attachments.read_manifest(files[attachments.MANIFEST])
+    format, entries = manifest["format"], attachments.entries(manifest, files)
+    document = files[attachments.DOCUMENT] if format > 1 else b'{"parts": []}'
+    pairs = [part["studies"] for part in json.loads(document)["parts"] if len(part["studies"]) == 2]
+    spelled = spelled_in(document)
+    own_files = [attachments.files_under(entry["prefix"], files) for entry in entries]
+    results = [analyze(study) for study in map(attachments.unpack, entries, own_files)]
+    return [
+        Recomputed(
+            entry,
+            own,
+            format,
+            result.study.settings,
+            stored=read_results(own[attachments.RESULTS]),
+            computed=attachments.results_of(result),
+            rebuilt=Rebuilt.of(result, entry["cross_check"], spelled) if format > 1 else None,
+            changes={earlier: change_between(results[earlier], result) for later, earlier in pairs if later == number},
+        )
+        for number, (entry, own, result) in enumerate(zip(entries, own_files, results, strict=True))
+    ]

@@ -68,7 +68,7 @@ class Signature:
     signer: str
     fingerprint: str
     intact: bool
-    """It matches the bytes that it signed, and the document has not changed since, except for more signatures."""
+    """It matches the bytes that it signed, and the pages and attachments have not changed since."""
 
 
 def is_installed() -> bool:
@@ -88,19 +88,22 @@ def read_signatures(pdf: bytes) -> list[Signature]:
     """Whether the signer is who the certificate says is not judged: that needs the reader's own trust list."""
     _load()
     from pyhanko.pdf_utils.reader import PdfFileReader
-    from pyhanko.sign.diff_analysis import ModificationLevel
-    from pyhanko.sign.validation import validate_pdf_signature
+    from pyhanko.sign.validation import SignatureCoverageLevel, validate_pdf_signature
     from pyhanko_certvalidator import ValidationContext
+
+    from msa5.archive.revisions import have_same_content  # Signing alone does not need pypdf.
 
     found = []
     reader = PdfFileReader(io.BytesIO(pdf), strict=False)
     if reader.encrypted:
         reader.decrypt("")  # A file that is only locked against editing has this password.
     for signature in reader.embedded_regular_signatures:
-        status = validate_pdf_signature(signature, ValidationContext(trust_roots=[], allow_fetching=False))
-        unchanged = (
-            status.modification_level is not None and status.modification_level <= ModificationLevel.FORM_FILLING
-        )
+        # pyHanko's own comparison of revisions forbids bookmarks, and takes many seconds on a tagged PDF.
+        context = ValidationContext(trust_roots=[], allow_fetching=False)
+        status = validate_pdf_signature(signature, context, skip_diff=True)
+        is_whole = status.coverage in (SignatureCoverageLevel.ENTIRE_REVISION, SignatureCoverageLevel.ENTIRE_FILE)
+        start, length = list(signature.byte_range)[-2:]
+        unchanged = is_whole and have_same_content(pdf[: start + length], pdf)
         certificate = status.signing_cert
         found.append(
             Signature(

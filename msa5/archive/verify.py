@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,15 +14,16 @@ from msa5.archive.additions import Allowed, additions, missing_pages
 from msa5.archive.comparison import plain
 from msa5.archive.format1 import pages as format1
 from msa5.archive.pages.page import Page
+from msa5.archive.parts import page_count, read_parts
 from msa5.archive.pdf_file import PdfFile, read_pdf
-from msa5.archive.recomputing import Recomputed
+from msa5.archive.recomputing import Recomputed, recompute
 from msa5.document.model import Banner
 from msa5.files import is_signed
 from msa5.kinds.change import conclusion
 from msa5.text.messages import Message, msg
 from msa5.verdict import Verdict
 
-_LISTED_FAILURES = 20  # About a screen
+_LISTED_ITEMS = 20  # About a screen
 # What attachments that msa5 did not write may raise when they are read. A broken picture gives an OSError.
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, OSError, RecursionError)
 
@@ -34,6 +36,7 @@ class Verification:
         files: The attachments.
         studies: Each study's verdict, as recomputed. It is empty if the file carries no data.
         failures: The differences.
+        rewordings: Text that this release would print otherwise. An earlier release may have, or else a forger.
         checked: What was checked and held.
         not_checked: What no check could show.
     """
@@ -41,6 +44,7 @@ class Verification:
     files: Mapping[str, bytes]
     studies: list[Message] = field(default_factory=list)
     failures: list[Message] = field(default_factory=list)
+    rewordings: list[Message] = field(default_factory=list)
     checked: list[Message] = field(default_factory=list)
     not_checked: list[Message] = field(default_factory=list)
 
@@ -52,6 +56,12 @@ class Verification:
     def banner(self) -> Banner:
         if self.failures:
             return Banner(Verdict.UNACCEPTABLE, msg("Not consistent"), msg("The report does NOT pass verification."))
+        if self.passed and self.rewordings:
+            reason = msg(
+                "The report agrees with the data inside it, but some of its text is not as this release prints it. "
+                "Another release may have made it; read those lines."
+            )
+            return Banner(Verdict.ACCEPTABLE, msg("Consistent"), reason)
         if self.passed:
             return Banner(Verdict.ACCEPTABLE, msg("Consistent"), msg("The report agrees with the data inside it."))
         reason = msg(
@@ -62,25 +72,34 @@ class Verification:
 
     @property
     def lists(self) -> list[tuple[Message, list[Message]]]:
-        failures = self.failures[:_LISTED_FAILURES]
-        if more := len(self.failures) - len(failures):
-            failures.append(msg("And {count} more.", count=more))
         found = (
             (msg("Recomputed"), self.studies),
-            (msg("Failed"), failures),
+            (msg("Failed"), _first(self.failures)),
+            (msg("Not as this release prints it"), _first(self.rewordings)),
             (msg("Checked"), self.checked),
             (msg("Not checked"), self.not_checked),
         )
         return [(title, items) for title, items in found if items]
 
 
-def verify(content: bytes) -> Verification:
-    """Raises InputError if this is no PDF, or not one of ours."""
+def _first(messages: list[Message]) -> list[Message]:
+    more = len(messages) - _LISTED_ITEMS
+    return [*messages[:_LISTED_ITEMS], msg("And {count} more.", count=more)] if more > 0 else messages
+
+
+def verify(content: bytes, pool: Executor | None = None) -> Verification:
+    """With a `pool`, the studies are recomputed there while the pages are read here.
+
+    Raises:
+        InputError: If this is no PDF, or not one of ours.
+    """
     pdf = read_pdf(content)
+    recomputing = pool.submit(recompute, pdf.attachments) if pool else None
     outcome = Verification(pdf.attachments)
+    pages = pdf.pages
     try:
         if pdf.attachments:
-            _check_content(pdf, outcome)
+            _check_content(pdf, pages, recomputing, outcome)
     except attachments.LaterFormat:
         raise
     except _MALFORMED as error:
@@ -89,7 +108,9 @@ def verify(content: bytes) -> Verification:
     return outcome
 
 
-def _check_content(pdf: PdfFile, outcome: Verification) -> None:
+def _check_content(
+    pdf: PdfFile, pages: Sequence[Page], recomputing: Future[list[Recomputed]] | None, outcome: Verification
+) -> None:
     files = pdf.attachments
     manifest = attachments.read_manifest(files[attachments.MANIFEST]) if attachments.MANIFEST in files else None
     missing = [name for name in (manifest["sha256"] if manifest else [attachments.MANIFEST]) if name not in files]
@@ -98,7 +119,7 @@ def _check_content(pdf: PdfFile, outcome: Verification) -> None:
         outcome.not_checked.append(msg("The results and the pages, since the data is not whole."))
         return
     _check_attachments(manifest, files, outcome)
-    studies = [Recomputed.of(entry, files, manifest["format"]) for entry in attachments.entries(manifest, files)]
+    studies = recomputing.result() if recomputing else recompute(files)
     outcome.studies += [each.headline for each in studies]
     if differences := [failure for each in studies for failure in each.failures()]:
         outcome.failures += differences
@@ -108,14 +129,14 @@ def _check_content(pdf: PdfFile, outcome: Verification) -> None:
 
     before = len(outcome.failures)
     if manifest["format"] == 1:
-        _check_format_1(manifest, studies, pdf.pages, outcome)
+        _check_format_1(manifest, studies, pages, outcome)
     else:
-        _check_format_2(files, studies, pdf.pages, outcome)
+        _check_format_2(files, studies, pages, outcome)
     if pdf.is_dynamic:
         outcome.failures.append(msg("The file holds a script or form that can change what the pages show."))
     if len(outcome.failures) == before:
         outcome.checked.append(msg("The verdict, the header and the figures on the pages equal the results."))
-        text = msg("All {count} pages are there, their text can be read, and nothing was added.", count=len(pdf.pages))
+        text = msg("All {count} pages are there, their text can be read, and nothing was added.", count=len(pages))
         outcome.checked.append(text)
     outcome.not_checked += [
         msg("Colours, the lines and points of charts, and letters of scripts that join or run right to left."),
@@ -156,11 +177,11 @@ def _check_format_2(
     files: Mapping[str, bytes], studies: Sequence[Recomputed], pages: Sequence[Page], outcome: Verification
 ) -> None:
     document = json.loads(files[attachments.DOCUMENT])
-    if missing := list(missing_pages(pages, format2.page_count(document))):
+    if missing := list(missing_pages(pages, page_count(document))):
         outcome.failures += missing
         outcome.not_checked.append(msg("The text, since the pages are not those that were made."))
         return
-    parts = format2.read_parts(document, studies, pages)
+    parts = read_parts(document, studies, pages)
     outcome.failures += format2.page_differences(parts)
     logos = [content for name, content in files.items() if name.endswith(attachments.LOGO)]
     for part in parts:
@@ -177,11 +198,18 @@ def _check_format_2(
         if part.entry["answered"]:
             text = msg("{name}, from page {page}: whether a later study answers this one.", name=name, page=page)
             outcome.not_checked.append(text)
-    outcome.not_checked.append(
-        msg("Sentences, labels and the data sheet were compared with the attached text, but not recomputed.")
-    )
-    if stated := format2.stated_figures(parts):
-        outcome.not_checked.append(msg("Figures that name no row of the results: {figures}.", figures=stated))
+        if part.subject and not format2.is_rebuilt(part):
+            text = msg(
+                "{name}, from page {page}: its sentences and labels, which were only compared with the attached text.",
+                name=name,
+                page=page,
+            )
+            outcome.not_checked.append(text)
+    # After a failure, these would mostly say the same again.
+    if not outcome.failures and (reports := list(filter(format2.is_rebuilt, parts))):
+        outcome.rewordings += [each for part in reports for each in format2.rewordings(part)]
+        if not outcome.rewordings and len({part.entry["studies"][0] for part in reports}) == len(studies):
+            outcome.checked.append(msg("Each study's sentences, labels and data sheet are those that its data gives."))
     _say_limits({name for part in parts for name in part.entry["own_blocks"]}, not parts[0].subject, outcome)
 
 

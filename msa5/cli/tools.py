@@ -43,12 +43,11 @@ def kappa(rows: tuple[str, ...], style: str, **options: Any) -> None:
 @setting_options(["language"])
 def verify(report: Path, extract: Path | None, **options: Any) -> int:
     """Recompute a report or PPAP package from its attachments, and compare. Exits with 1 unless it passes."""
-    from msa5.archive import extraction
-    from msa5.archive import verify as verification
+    from msa5.cli.verifying import verified
 
     language = Language(validated(Settings, given(options)).language)
     try:
-        outcome = verification.verify(read_bytes(report))
+        outcome = verified(read_bytes(report))
     except InputError as error:
         error.name_file(report.name)
         raise
@@ -56,6 +55,8 @@ def verify(report: Path, extract: Path | None, **options: Any) -> int:
         click.echo("\n".join([f"{language.say(title)}:", *(f"  - {language.say(item)}" for item in items), ""]))
     click.echo(language.say(outcome.banner.reason))
     if extract:
+        from msa5.archive import extraction
+
         for path in extraction.extract(outcome.files, extract):
             click.echo(path)
     return int(not outcome.passed)

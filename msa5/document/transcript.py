@@ -49,6 +49,10 @@ class Line:
     role: str = ""
     cells: list[list[Piece]] = field(default_factory=list)
 
+    @property
+    def texts(self) -> list[str]:
+        return ["".join(piece if isinstance(piece, str) else piece.text for piece in cell) for cell in self.cells]
+
 
 @dataclass
 class Part:

@@ -21,6 +21,7 @@ from pypdf.generic import (
 
 from msa5.archive.pdf_file import read_pdf
 from msa5.archive.verify import verify
+from msa5.document import html as html_of_documents
 from msa5.document import pdf as writer_of_pdfs
 
 
@@ -153,4 +154,20 @@ def reprinted(make, monkeypatch, *edits):
 
     with monkeypatch.context() as patch:
         patch.setattr(writer_of_pdfs, "transcribed_html", edited)
+        return make()
+
+
+def rewritten_whole(make, monkeypatch, *edits):
+    """The PDF that `make` gives if each (pattern, new) changes both its pages and the document that it attaches."""
+    genuine = html_of_documents._render
+
+    def edited(*arguments):
+        html = genuine(*arguments)
+        for pattern, new in edits:
+            html, count = re.subn(pattern, new, html, count=1)
+            assert count, pattern
+        return html
+
+    with monkeypatch.context() as patch:
+        patch.setattr(html_of_documents, "_render", edited)
         return make()

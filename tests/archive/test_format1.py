@@ -20,11 +20,10 @@ from forging import (
 )
 from helpers import ROOT
 
-from msa5.archive import attachments
 from msa5.archive.format1.pages import page_differences
 from msa5.archive.pages.geometry import Box
 from msa5.archive.pdf_file import read_pdf
-from msa5.archive.recomputing import Recomputed
+from msa5.archive.recomputing import recompute
 
 STORED = ROOT / "tests" / "stored"
 REPORT, PACKAGE = ((STORED / f"format-1-{name}.pdf").read_bytes() for name in ("report", "ppap"))
@@ -70,7 +69,7 @@ def test_an_edited_cover_with_another_release_number():
 def test_any_changed_digit_of_a_figure_in_a_table_or_sentence_is_found(name):
     pdf = read_pdf((STORED / f"format-1-{name}.pdf").read_bytes())
     manifest = json.loads(pdf.attachments["manifest.json"])
-    studies = [Recomputed.of(attachments.entries(manifest, pdf.attachments)[0], pdf.attachments, 1).first_release]
+    studies = [recompute(pdf.attachments)[0].first_release]
     places = [
         (number, index, figure.start())
         for number, page in enumerate(pdf.pages)

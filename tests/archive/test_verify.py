@@ -4,11 +4,12 @@ import dataclasses
 import io
 
 import pytest
-from forging import answer, failures, place_of, retyped, rewritten, with_field
+from forging import answer, dictionary, failures, place_of, retyped, rewritten, with_field
 from helpers import SAMPLE_STUDIES, analysed, figures, frame, reader, run
 from packages import OPEN, failed, package, page_one
 from PIL import Image
 from pypdf import PdfWriter
+from pypdf.generic import NameObject
 
 import msa5
 from msa5 import known_answers
@@ -30,7 +31,8 @@ def test_the_answer_leads_with_the_verdict_and_says_what_it_means(report):
 
 @pytest.mark.parametrize("path", SAMPLE_STUDIES, ids=lambda path: path.name)
 def test_every_sample_passes(path):
-    assert failures(report_bytes(analysed(path, language="de"), ".pdf")) == ""
+    outcome = verify(report_bytes(analysed(path, language="de"), ".pdf"))
+    assert (outcome.failures, outcome.rewordings) == ([], [])
 
 
 def test_saving_again_bookmarks_and_locks_change_nothing(sheet):
@@ -59,7 +61,8 @@ def test_a_package_with_an_added_bookmark(result):
 def test_names_in_other_scripts_and_tables_over_several_pages():
     names = ["محمد علي", "דוד (2)", "Đặng \ue000"]
     data = frame(good=70, appraisers=names, changes={(1, names[0], 1): "OK", (30, names[1], 2): "NOK"})
-    assert failures(report_bytes(analysed(data, gauge_id="מד 17", part_number="İ-ß \ue000"), ".pdf")) == ""
+    outcome = verify(report_bytes(analysed(data, gauge_id="מד 17", part_number="İ-ß \ue000"), ".pdf"))
+    assert (outcome.failures, outcome.rewordings) == ([], [])
 
 
 def test_a_house_style_and_a_quoted_verdict_are_no_forgery(tmp_path):
@@ -67,6 +70,7 @@ def test_a_house_style_and_a_quoted_verdict_are_no_forgery(tmp_path):
     picture = data_url("image/png", paper.getvalue())
     (tmp_path / "style.html").write_text(
         "<style>h1, h2, th { text-transform: uppercase } th { background: navy !important; color: white }"
+        "@page { @top-center { content: 'Draft' } @bottom-center { content: 'Confidential' } }"
         ".verdict { border-radius: 6px; background: linear-gradient(white, pink) !important }"
         f".findings {{ background: url({picture}) no-repeat 0 0 / 100% 100% }}</style>"
     )
@@ -111,6 +115,35 @@ def test_signatures(result, signing_key, tmp_path):
         msa5.write_report(result, path)
     with pytest.raises(msa5.InputError, match="password is wrong"):
         SigningKey.from_file(signing_key[0], "wrong")
+
+
+def test_what_is_appended_to_a_signed_file(sheet, signing_key):
+    signed = SigningKey.from_file(*signing_key).sign(sheet)
+
+    def appended(change):
+        change(writer := PdfWriter(io.BytesIO(signed), incremental=True))
+        writer.write(out := io.BytesIO())
+        return failures(out.getvalue())
+
+    def recolour(writer):
+        content = writer.pages[0].get_contents()
+        content.set_data(content.get_data().replace(b" rg", b" rg 0 0.5 0 RG", 1))
+        writer.pages[0].replace_contents(content)
+
+    def swap_fonts(writer):
+        first, second = (each.get_object() for each in list(writer.pages[0]["/Resources"]["/Font"].values())[:2])
+        first[NameObject("/BaseFont")] = second["/BaseFont"]
+
+    assert appended(lambda writer: writer.add_outline_item(title="Mine", page_number=0)) == ""
+    for change in (recolour, swap_fonts, lambda writer: writer.add_attachment("x.txt", b"x")):
+        assert "is broken" in appended(change)
+
+
+def test_a_field_that_only_claims_to_be_signed(sheet):
+    def claim(writer):
+        writer.pages[0].annotations[-1].get_object().update(dictionary(V=dictionary(Type="/Sig")))
+
+    assert "has a form field" in failures(rewritten(with_field(sheet, (5, 300, 35, 330)), claim))
 
 
 def test_a_visible_signature_belongs_in_the_sign_off(sheet, signing_key):

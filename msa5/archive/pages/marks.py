@@ -80,7 +80,7 @@ def digest_of(form: Any) -> str:
             continue
         seen.add(id(item))
         if isinstance(item, StreamObject):
-            digests.add(hashlib.sha256(_content(item)).digest())
+            digests.add(hashlib.sha256(stream_content(item)).digest())
         if isinstance(item, DictionaryObject):
             waiting += [value for key, value in item.items() if key not in ("/Parent", "/P", "/Metadata")]
         elif isinstance(item, ArrayObject):
@@ -88,7 +88,7 @@ def digest_of(form: Any) -> str:
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
 
 
-def _content(stream: StreamObject) -> bytes:
+def stream_content(stream: StreamObject) -> bytes:
     """pypdf needs another program for scans in JBIG2, so those are known by their size alone."""
     if "/JBIG2Decode" in str(stream.get("/Filter")):
         return f"{stream.get('/Width')} x {stream.get('/Height')}".encode()

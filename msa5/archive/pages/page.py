@@ -146,7 +146,8 @@ def _overlays(page: PageObject) -> Iterator[tuple[Overlay, Box]]:
         elif _inherited(annotation, "/FT") != "/Sig":
             yield Overlay.FIELD, box
         elif box.area:
-            is_signed = _inherited(annotation, "/V") is not None
+            value = _inherited(annotation, "/V")
+            is_signed = value is not None and "/ByteRange" in value.get_object()
             yield Overlay.SIGNATURE if is_signed or not _paints(annotation) else Overlay.FIELD, box
 
 
