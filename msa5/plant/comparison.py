@@ -27,7 +27,7 @@ from msa5.kinds.grading import name_of
 from msa5.kinds.header import running_header, scope_caveat, stated_fields
 from msa5.kinds.protocol import AnyResult
 from msa5.plant.answers import may_agree, why_easier
-from msa5.plant.identity import parts_in
+from msa5.plant.identity import parts_in, person_key
 from msa5.plant.summary import Summary, summarise
 from msa5.results_table import frame_of
 from msa5.settings import HEADER_FIELDS
@@ -205,14 +205,19 @@ def _objections(before: AnyResult, after: AnyResult, first: Summary, second: Sum
 def _caveats(first: Summary, second: Summary) -> Iterator[Message]:
     if not ((first.gauge_id and second.gauge_id) or (first.gauge_name and second.gauge_name)):
         yield msg("The studies do not both name their gauge.")
-    # Only a pass is asked whether it would stand under the earlier rules.
-    as_a_pass = {} if second.passes else {"verdict": Verdict.ACCEPTABLE, "rule_set": first.rule_set}
-    reasons = [why_easier(first, second.model_copy(update=as_a_pass))]
+    present = {person_key(each.name) or each.name for each in second.appraisers}
+    if any(each.short_on and (person_key(each.name) or each.name) not in present for each in first.appraisers):
+        yield msg("Not everyone who fell short before took part again.")
+    # `why_easier` gives one reason only, and milder rules must be named whatever else there is.
+    under_the_same_rules = second.model_copy(update={"verdict": Verdict.ACCEPTABLE, "rule_set": first.rule_set})
+    reasons = [why_easier(first, under_the_same_rules)]
+    if second.passes and not second.meets_rules_of(first):
+        reasons.append(msg("it does not pass under the rule set {rules}", rules=first.rules))
     if (count := len(second.appraisers)) < len(first.appraisers):
         needed = len(first.appraisers)
         reasons.append(msg("it has {count} {count:appraiser|appraisers}, not {needed}", count=count, needed=needed))
-    for reason in filter(None, reasons):
-        yield msg("The later study asks less: {reason}.", reason=reason)
+    if found := list(filter(None, reasons)):
+        yield msg("The later study asks less: {reason}.", reason=found)
 
 
 def comparison_bytes(compared: BeforeAfter, suffix: str) -> bytes:

@@ -59,12 +59,13 @@ def test_an_easier_study_is_no_improvement():
     without_ben = msa5.compare(failed, result(appraisers=("Ana", "Cem")))
     assert (without_ben.outcome, figures(without_ben)["wrong_before"]) == ("too_few", 0)
     assert "2 appraisers, not 3" in str(without_ben.banner.caveat)
+    assert "Not everyone who fell short" in str(without_ben.banner.caveat)
     assert msa5.compare(failed, result(appraisers=("Ben",))).outcome == "improved"
     shorter = msa5.compare(failed, result(trials=2))
     assert shorter.outcome == "untested"
     assert "9 ratings before and 6 after" in str(shorter.conclusion)
     assert "6 bad parts, not 15" in str(msa5.compare(failed, result(bad=6)).banner.caveat)
-    milder = msa5.compare(failed, result((1, 2), {"rules": "bosch"}))
+    milder = msa5.compare(failed, result((1,), {"rules": "bosch"}, bad=12))
     assert "does not pass under the rule set AIAG" in str(milder.banner.caveat)
 
 

@@ -207,6 +207,16 @@ def test_a_worksheet_filled_in_with_format_1_still_reads():
     assert (study.settings.gauge_id, study.settings.rules, study.settings.interval_months) == ("G-17", "bosch", 6)
 
 
+def test_a_stored_blind_worksheet_still_reads():
+    """It was filled in with these seven wrong ratings, and saved by LibreOffice. Never make it again."""
+    frame = msa5.load_study(ROOT / "tests" / "stored" / "format-2-worksheet.xlsx").to_frame()
+    wrong = sorted(
+        f"{row.part} {row.appraiser} {row.trial}" for row in frame.itertuples() if row.rating != row.standard
+    )
+    assert wrong == ["P01 Ana 2", "P03 Ana 1", "P09 Ana 1", "P11 Ben 2", "P18 Ben 2", "P22 Ana 1", "P24 Ana 1"]
+    assert len(frame) == 100
+
+
 def test_the_command_shows_the_design_and_never_overwrites(tmp_path):
     made = run("worksheet", "-o", "w.xlsx", "--parts", "P01-P30", "--appraisers", "Ana, Ben and Cem", cwd=tmp_path)
     assert "30 parts × 3 appraisers × 3 trials" in made.stdout

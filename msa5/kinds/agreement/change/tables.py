@@ -6,7 +6,18 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msa5.document.model import NOT_APPLICABLE, Block, Cell, Chart, Place, Section, Table, clipped, name
+from msa5.document.model import (
+    LONGEST_NAME,
+    NOT_APPLICABLE,
+    Block,
+    Cell,
+    Chart,
+    Place,
+    Section,
+    Table,
+    clipped,
+    shortened,
+)
 from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.agreement.change.wrong_parts import PartChange
 from msa5.kinds.change import AFTER, BEFORE, Outcome
@@ -141,7 +152,10 @@ def _figures(change: PartChange, lines: Sequence[_Line]) -> Table:
         notes = [LEGEND]
     else:
         notes = [msg("Each study's figures are graded by its own rule set.")]
-    rows = [[name(line.appraiser), line.when, *map(line.cell, columns)] for line in lines]
+    people = dict.fromkeys(line.appraiser for line in lines)
+    stand_ins = shortened(list(people), LONGEST_NAME)
+    notes += [msg("{short} is {full}.", short=short, full=full) for full, short in stand_ins.items()]
+    rows = [[stand_ins.get(line.appraiser, line.appraiser), line.when, *map(line.cell, columns)] for line in lines]
     return Table(msg("Each appraiser in both studies"), head, rows, notes, text_columns=(0, 1), style="scorecard")
 
 
@@ -188,9 +202,9 @@ def _parts(change: PartChange, abridged: bool) -> Table:
     ]
     if change.outcome is Outcome.TOO_FEW:
         notes.append(msg("With so few parts no outcome could reach that, so this says nothing against the action."))
-    rows = [[label, change.count(key), _listed(parts, abridged)] for label, key, parts in groups]
-    head = [["", msg("Parts"), msg("Which")]]
-    return Table(msg("The parts that changed"), head, rows, notes, text_columns=(0, 2))
+    rows = [[label, _listed(parts, abridged), change.count(key)] for label, key, parts in groups]
+    head = [["", msg("Parts"), msg("How many")]]
+    return Table(msg("The parts that changed"), head, rows, notes, text_columns=(0, 1))
 
 
 def _listed(parts: Sequence[str], abridged: bool) -> Text:

@@ -89,7 +89,7 @@ def _chances(plan: PlanFigures) -> list[Block]:
     notes: list[Text] = [
         msg(
             "Independent: each rating is wrong by its own chance. Repeated: a part is misjudged by everyone in every "
-            "trial, or never. Real studies lie between. Each line has no errors of the other kind."
+            "trial, or never. Real studies have both. Each line has no errors of the other kind."
         )
     ]
     if plan.settings.limits:
