@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
+_PATIENCE = 5  # Seconds. An idle worker ends in a fraction of one.
+
 
 def core_count() -> int:
     # Windows lets a pool have 61 workers at most.
@@ -27,13 +29,20 @@ def worker_pool(size: int, start_method: str = "spawn") -> Iterator[ProcessPoolE
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def end_pools(kill: bool) -> None:
-    """Before the process exits. Python's own exit hook may write to a pipe that a pool is just closing."""
-    for worker in multiprocessing.active_children() if kill else ():
+def end_pools(kill: bool) -> bool:
+    """End all workers before the process exits, and tell whether their pools have ended too.
+
+    Python's own exit hook may write to a pipe that a pool is just closing, and waits without a limit. A worker that is
+    slow to end is killed, since all that was wanted of it has been collected.
+    """
+    threads = [thread for thread in threading.enumerate() if type(thread).__module__ == ProcessPoolExecutor.__module__]
+    for thread in () if kill else threads:
+        thread.join(_PATIENCE)
+    for worker in multiprocessing.active_children():
         worker.kill()
-    for thread in threading.enumerate():
-        if type(thread).__module__ == ProcessPoolExecutor.__module__:
-            thread.join()
+    for thread in threads:
+        thread.join(_PATIENCE)
+    return not any(thread.is_alive() for thread in threads)
 
 
 def _start_worker() -> None:

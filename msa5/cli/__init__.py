@@ -64,8 +64,11 @@ def run() -> None:
     status = _exit_status()
     sys.stderr.flush()
     if workers := sys.modules.get("msa5.processes"):
-        workers.end_pools(kill=bool(status))  # After a failure, nobody waits for what they are still doing.
+        # After a failure, nobody waits for what the workers are still doing.
+        have_ended = workers.end_pools(kill=bool(status))
         importlib.import_module("msa5.document.font_folder").remove_abandoned()
+        if not have_ended:  # A pool may wait for ever for the rest of a killed worker's message.
+            os._exit(status)
     gc.freeze()  # Spares the last collection at exit.
     sys.exit(status)
 

@@ -15,7 +15,17 @@ def expanded(names: Iterable[Path]) -> list[Path]:
 
     A name that exists as typed, or that matches nothing, stays as it is.
     """
-    return list(dict.fromkeys(path for name in names for path in _matches(name) or [name]))
+    paths = list(dict.fromkeys(path for name in names for path in _matches(name) or [name]))
+    return paths if len(paths) < 2 else [path for path in paths if not _belongs_to_another(path)] or paths
+
+
+def _belongs_to_another(path: Path) -> bool:
+    """Whichever shell expands it, *.xlsx also matches Excel's lock files and the keys of blind worksheets."""
+    if path.stem.lower().endswith(".key"):
+        from msa5.loader.blind import is_key  # The loader takes a while to load.
+
+        return is_key(path)
+    return path.name.startswith("~$")
 
 
 def _matches(name: Path) -> list[Path]:

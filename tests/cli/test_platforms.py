@@ -14,6 +14,7 @@ import pytest
 from helpers import pages, rows, run, write
 
 from msa5.cli.shortcut import launcher
+from msa5.cli.wildcards import expanded
 from msa5.document.pango import offer_dll_folders
 
 FAILING = rows(changes={(part, "B", trial): "OK" for part in range(1, 9) for trial in (1, 2, 3)})
@@ -40,6 +41,20 @@ def test_only_stars_and_question_marks_are_wildcards(tmp_path):
     (tmp_path / "[new]" / "~$a.csv").write_bytes(b"lock")
     done = run("report", "[new]/*.csv", "-o", "r.html", cwd=tmp_path)
     assert (done.returncode, "\nUnacceptable." in done.stdout) == (0, True)
+
+
+def test_a_pattern_passes_over_the_key_of_a_blind_worksheet(tmp_path):
+    assert run("worksheet", "-o", "s.xlsx", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "s.key.xlsx").is_file()
+    assert expanded([tmp_path / "*.xlsx"]) == [tmp_path / "s.xlsx"]
+    assert expanded([tmp_path / "~$s.xlsx", tmp_path / "s.xlsx"]) == [tmp_path / "s.xlsx"]
+
+
+def test_a_worker_that_does_not_end_is_not_waited_for():
+    script = "import time; from msa5 import processes; processes._PATIENCE = 1\n"
+    script += "with processes.worker_pool(1) as pool: pool.submit(int).result(); pool.submit(time.sleep, 1000); "
+    script += "time.sleep(0.5)\nprocesses.end_pools(kill=False)"
+    assert subprocess.run([sys.executable, "-c", script], timeout=100).returncode == 0
 
 
 def test_analyze_writes_a_file_that_excel_reads_and_spares_other_files(tmp_path):

@@ -255,3 +255,12 @@ def test_a_cell_has_the_address_that_minitab_shows(saved):
     path = saved(worksheet_members(columns(rows(changes={(7, "A", 1): "N0K"}), HEAD)))
     with pytest.raises(msa5.InputError, match="worksheet “Study”, C4, row 7: “N0K”"):
         msa5.load_study(path)
+
+
+def test_the_review_counts_each_study_of_a_project_and_lists_an_old_file(saved, tmp_path):
+    sheets = {"Study": GOOD | {"Gauge ID": ["G-1"] * 450}, "Second": BAD | {"Gauge ID": ["G-2"] * 450}}
+    saved(project_members(sheets, command(DATE="2026-05-04"), command("Second", DATE="2026-05-05")))
+    saved(b"MTB12   WIN     \0", "old.MTW")
+    review = msa5.review(tmp_path, month="2026-05")
+    assert {"acceptable", "unacceptable"} <= {str(each.verdict) for each in review.standings}
+    assert ["mwx or mpx" in problem for problem in review.problems] == [True]
