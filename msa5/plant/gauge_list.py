@@ -33,7 +33,11 @@ from msa5.text.values import parse_number
 _HEADINGS = {
     "gauge_id": GAUGE_ID,
     "gauge_name": ["", ".*measurementtechniq"],
-    "characteristic": ["", f"(?!.*(class|klasse|special|besonder|{NUMBER}$)).*(characteristic|merkmal)"],
+    "characteristic": [
+        "(characteristics?|merkmale?|feature)$",
+        f"(?!.*(class|klasse|special|besonder|{NUMBER}$)).*(characteristic|merkmal)",
+        "",
+    ],
     "part_number": ["", f"(?!.*pro[cz]ess)(part|teil|sach|artikel).*{NUMBER}$"],
     "interval_months": ["msa.*(interval|turnus)", "", "(?!.*([ck]al|sampl|stich)).*(interval|turnus)"],
     "retired": ["(date)?(retired|scrapped|withdrawn|ausgemustert|stillgelegt|verschrottet|ausserbetrieb|gesperrtseit)"],

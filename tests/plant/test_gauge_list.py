@@ -23,6 +23,7 @@ from msa5.plant.gauge_list import read_gauge_list
             'Gauge ID,Sampling interval,MSA interval\n"G1, G2",50,annually\nG3,5,-',
             [("G1", "", "", 12), ("G2", "", "", 12), ("G3", "", "", None)],
         ),
+        ("Gauge ID,Part number\nG7,4711; 4712", [("G7", "", "4711; 4712", None)]),
         ("ID,Gauge ID\n1,G1", [("G1", "", "", None)]),
         ("Part number:,4711\n\nGauge ID,Characteristic\nG1,Bore", [("G1", "Bore", "4711", None)]),
         (

@@ -57,7 +57,9 @@ def _separator(stream: TextIOWrapper) -> tuple[str, bool]:
     rows = Counter(filter(None, (_CELL_TEXT.sub("", line) for line in lines[:_SAMPLE_LINES])))
     sample = max(rows, key=lambda row: (rows[row], len(row)), default=",")
     sniffer = csv.Sniffer()
-    sniffer.preferred = sorted(_SEPARATORS, key=sample.count, reverse=True)
+    # Of two marks that the sample has equally often, one that stands inside cells is missing from the header.
+    rank = {mark: (sample.count(mark), sum(rows[row] for row in rows if mark in row)) for mark in _SEPARATORS}
+    sniffer.preferred = sorted(rank, key=rank.__getitem__, reverse=True)
     return sniffer.sniff(sample, _SEPARATORS).delimiter, False
 
 
