@@ -25,8 +25,8 @@ def test_an_install_makes_the_pdf_from_another_folder(tmp_path, source):
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
 
     where = python(
-        "-c", "from msa5.web import server, uploads; print(server.TEMPLATES, *uploads.samples().values(), sep='\\n')"
+        "-c", "from msa5.web import server, start; print(server.TEMPLATES, *start.samples().values(), sep='\\n')"
     )
-    assert [line.startswith(str(tmp_path)) for line in where.splitlines()] == [True] * 6
+    assert [line.startswith(str(tmp_path)) for line in where.splitlines()] == [True] * 7
     python("-m", "msa5", "report", write(tmp_path / "s.csv").name, "--language", "de")
     assert "✓ Fähig" in pages(tmp_path / "s.pdf")[0]

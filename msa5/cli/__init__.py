@@ -26,7 +26,7 @@ _COMMANDS = {
     "ppap": ("folder", "One PDF of a part's current studies."),
     "verify": ("tools", "Recompute a report from the data inside it."),
     "validate": ("tools", "Run the known-answer checks; write the validation record."),
-    "serve": ("folder", "Open msa5 in the browser."),
+    "serve": ("serve", "Open msa5 in the browser."),
     "shortcut": ("shortcut", "Put msa5 on the desktop, to start it by a double click."),
 }
 _INTERRUPTED = 130

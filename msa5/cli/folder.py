@@ -1,8 +1,7 @@
-"""The commands for a folder of studies: review, ppap and serve."""
+"""The commands for a folder of studies: review and ppap."""
 
 from __future__ import annotations
 
-import gc
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -84,22 +83,3 @@ def ppap(
     package.save(target, key)
     click.echo("\n".join(map(package.language.say, [*package.notes, package.banner.line, str(target)])))
     return _report_problems(package.problems)
-
-
-@click.command()
-@click.argument("folder", type=click.Path(path_type=Path, exists=True, file_okay=False), required=False)
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")
-@click.option("--no-browser", is_flag=True, help="Only print the address.")
-def serve(folder: Path | None, port: int, no_browser: bool) -> None:
-    """Open msa5 in the browser, on this computer only. With FOLDER, the monthly review is a page too."""
-    from msa5.web.server import serve
-
-    def announce(address: str) -> None:
-        click.echo(f"msa5 is at {address}  (Ctrl-C stops it)")
-        if not no_browser:
-            click.launch(address)
-
-    # A server lives long, so the collector runs again, but rarely.
-    gc.set_threshold(200_000, 10, 10)
-    gc.enable()
-    serve(folder, port, announce)

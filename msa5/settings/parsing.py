@@ -65,7 +65,7 @@ def _wanted(kind: str, limits: Mapping[str, Any]) -> Message:
     """What a value should be, by the kind of pydantic's error. Its own text is English and speaks of Python's types."""
     limit = next(iter(limits.values()), "")
     choices = ", ".join(re.findall(r"'(\w[\w ]*)'", str(limit)))
-    wishes = {
+    wishes: dict[str | tuple[str, ...], Message] = {
         "greater_than_equal": msg("it must be at least {limit}", limit=limit),
         "greater_than": msg("it must be above {limit}", limit=limit),
         "less_than_equal": msg("it must be at most {limit}", limit=limit),

@@ -1,68 +1,141 @@
-"""Between the settings and the form that edits them. An empty control states nothing."""
+"""The study page's controls, made from the one model of settings, so that a new setting needs nothing here."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, get_args, get_origin
 
-from werkzeug.datastructures import MultiDict
-
-from msa5.loader.detect.block import SETTING_OF, named_columns
-from msa5.settings import Settings
-from msa5.settings.layout import Role
+from msa5.kinds.drafts.draft import NAME_FILES, OWN_RULES, is_empty
+from msa5.kinds.drafts.layouts import SHORT_FORMS
+from msa5.kinds.drafts.opened import Opened
+from msa5.settings import HEADER_FIELDS, Settings
+from msa5.settings.judging import STUDY_FIELDS
 from msa5.settings.model import LABELS
-from msa5.settings.parsing import validated
-from msa5.settings.reading import COLUMN_FIELDS
-from msa5.settings.rules import BUILT_IN
-from msa5.text.errors import InputError
-from msa5.text.messages import msg
-from msa5.text.values import list_text
+from msa5.settings.reading import READING_FIELDS
+from msa5.settings.rules import BUILT_IN, built_in_rules
+from msa5.text.messages import LANGUAGES, Language, Message, Text, msg
+from msa5.text.values import label_key, list_text
+from msa5.web.wording import CHOICES, for_a_page
 
-Form = MultiDict[str, str]
-ROLE = "role:"
-# These settings name files. A form or an upload must not make the server open a file.
-_PATHS = ("logo", "templates")
-_TICKED = ("accept", "sheet")
+_FIRST = ("select", "sheet", "accept")
+_USUAL = ("rules", "language", "gauge_id", "part_number", "characteristic", "date", "organization", "prepared_by")
+_OWN_LABELS = {
+    "language": msg("Language of the report"),
+    "purpose": msg("Purpose"),
+    "kind": msg("Kind of study"),
+    "studied_limit": msg("The only limit studied"),
+}
 
 
-def stated_settings(form: Form) -> dict[str, Any]:
-    stated: dict[str, Any] = {
-        key: form[key].strip() for key in LABELS if form.get(key, "").strip() and key not in (*_PATHS, *COLUMN_FIELDS)
+@dataclass(frozen=True)
+class Control:
+    """`inherited` is what the file or the folder gives, where something else was typed in its place."""
+
+    name: str
+    label: Text
+    type: Literal["text", "area", "flag", "choice", "ticks", "limits"] = "text"
+    value: object = ""
+    options: Sequence[tuple[str, Text]] = ()
+    placeholder: str = ""
+    inherited: str = ""
+    is_stated: bool = False
+    is_asked: bool = False
+    is_fixed: bool = False
+    error: Message | None = None
+
+
+def controls(opened: Opened, language: Language) -> dict[str, list[Control]]:
+    """In four groups: the usual and the further ones, for reading the file and for the report."""
+    found = {control.name: control for control in _controls(opened, language)}
+    about_reading = [key for key in (*READING_FIELDS, *STUDY_FIELDS, *SHORT_FORMS) if key not in _FIRST]
+    groups = {
+        "reading": _FIRST,
+        "more_reading": about_reading,
+        "report": _USUAL,
+        "more_report": [*HEADER_FIELDS, *LABELS],
     }
-    stated |= {key: form.getlist(key) for key in _TICKED if key in stated}
-    if stated.get("rules") not in BUILT_IN:
-        stated.pop("rules", None)
-    if (limits := [form.get("low", "").strip(), form.get("high", "").strip()]) != ["", ""]:
-        stated["limits"] = limits
-    chosen = {key.removeprefix(ROLE): role for key, role in form.items() if key.startswith(ROLE) and role}
-    if Role.RATING in chosen.values():  # Naming one more rating column must not drop those that were found.
-        chosen = dict.fromkeys(form.getlist("rated"), Role.RATING) | chosen
-    for role, key in SETTING_OF.items():
-        names = [name for name, each in chosen.items() if each == role]
-        if len(names) > 1 and not key.endswith("s"):
-            raise InputError(msg("Only one column can be the {what}.", what=COLUMN_FIELDS[key]), key)
-        if names:
-            stated[key] = names if key.endswith("s") else names[0]
-    return stated
+    return {group: [found.pop(key) for key in keys if key in found] for group, keys in groups.items()}
 
 
-def form_of(values: Mapping[str, Any]) -> Form:
-    """The form as a settings file fills it in."""
-    settings = validated(Settings, values)
-    form: Form = MultiDict()
-    for key in values.keys() - {*_PATHS, *COLUMN_FIELDS, "limits", "layout"}:
-        value = getattr(settings, key)
-        if key in _TICKED:
-            form.setlist(key, value)
-        else:
-            form[key] = (
-                list_text(value)
-                if isinstance(value, tuple)
-                else str(value).lower()
-                if isinstance(value, bool) or key == "rules"
-                else str(value)
-            )
-    for key, limit in zip(("low", "high"), settings.limits or (), strict=False):
-        form[key] = "" if limit is None else str(limit)
-    form.update({ROLE + name: str(role) for role, name in named_columns(settings)})
-    return form
+def _controls(opened: Opened, language: Language) -> Iterator[Control]:
+    stated, problem = opened.draft.stated, opened.problem
+    asked = "" if getattr(problem, "answers", ()) else getattr(problem, "setting", "")  # Answers have their buttons.
+    for key, label in LABELS.items():
+        if key in NAME_FILES or (key in SHORT_FORMS and is_empty(stated.get(key))):  # The grid does these.
+            continue
+        default, inherited = Settings.model_fields[key].default, opened.inherited.get(key)
+        value = stated.get(key, inherited)
+        is_replaced = key in stated and _text(value, language) != _text(inherited, language)
+        control = Control(
+            key,
+            _OWN_LABELS.get(key, label),
+            value=_text(value, language),
+            placeholder=_text(default, language),
+            inherited=_text(inherited, language) if is_replaced else "",
+            is_stated=not is_empty(stated.get(key)),
+            is_asked=key == asked or key in opened.refused,
+            is_fixed=key in opened.fixed,
+            error=for_a_page(opened.refused[key]) if key in opened.refused else None,
+        )
+        if shaped := _shaped(control, default if value is None else value, opened, language):
+            yield shaped
+
+
+def _shaped(control: Control, value: object, opened: Opened, language: Language) -> Control | None:
+    """The kind of control that suits the setting. There is none for a choice that the file does not offer."""
+
+    def choice(options: Sequence[tuple[str, Text]], chosen: object = value) -> Control:
+        return replace(control, type="choice", options=options, value=str(chosen).lower(), inherited="")
+
+    annotation = Settings.model_fields[control.name].annotation
+    match control.name:
+        case "notes":
+            return replace(control, type="area")
+        case "limits":
+            limits = value if isinstance(value, list | tuple) else (None, None)
+            return replace(control, type="limits", value=[_text(limit, language) for limit in limits])
+        case "language":
+            return choice(list(LANGUAGES.items()))
+        case "rules":
+            return choice(*_rule_sets(opened, str(value)))
+        case "select":
+            names = [(name, name) for name in dict.fromkeys(filter(None, [*opened.studies, str(value)]))]
+            return replace(choice([("", "–"), *names]), value=value) if names else None
+        case "sheet":
+            sheets = [sheet.name for sheet in opened.sheets if sheet.name and sheet.codes.size]
+            return _ticks(control, sheets, value) if sheets[1:] or value else None
+        case "accept" if categories := getattr(opened.result and opened.result.study, "categories", ()):
+            assert opened.result
+            return _ticks(control, categories, value or getattr(opened.result.study, "accept", ()))
+    if annotation in (bool, bool | None):
+        return replace(control, type="flag", value=bool(value), inherited="")
+    if get_origin(annotation) is Literal:
+        return choice([(each, CHOICES.get(each, each) or "–") for each in get_args(annotation)])
+    return control
+
+
+def _rule_sets(opened: Opened, value: str) -> tuple[list[tuple[str, Text]], str]:
+    """The options and the chosen one. The empty option is the folder's own rule set."""
+    draft = opened.draft
+    options: list[tuple[str, Text]] = [(name, built_in_rules(name).name) for name in BUILT_IN]
+    if opened.inherited.get("rules", "aiag").lower() not in BUILT_IN:
+        options.insert(0, ("", msg("The folder's own")))
+    if draft.rules_file or draft.wants_own_rules:
+        options.append((OWN_RULES, rules.name if (rules := draft.rule_set) else draft.rules_file))
+    return options, OWN_RULES if draft.wants_own_rules else value if value.lower() in BUILT_IN else ""
+
+
+def _ticks(control: Control, labels: Sequence[str], value: object) -> Control:
+    if isinstance(value, str):
+        value = getattr(Settings.model_validate({control.name: value}), control.name)
+    assert isinstance(value, list | tuple)
+    by_key = {label_key(label): label for label in (*value, *labels)}
+    options = [(label, label) for label in dict.fromkeys([*labels, *by_key.values()])]
+    return replace(control, type="ticks", options=options, value=[by_key[label_key(label)] for label in value])
+
+
+def _text(value: object, language: Language) -> str:
+    if isinstance(value, list | tuple):
+        return list_text([_text(each, language) for each in value])
+    return "" if value is None else language.say(value)

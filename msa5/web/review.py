@@ -1,151 +1,216 @@
-"""The monthly review of the served folder, as pages."""
+"""The monthly review of the served folder. An address names the month and the gauge, so it outlasts the server."""
 
 from __future__ import annotations
 
 import datetime as dt
-import secrets
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import urlencode
 
 import flask
 from flask.typing import ResponseReturnValue
 
-from msa5.document.model import Cell
-from msa5.plant import monthly
+from msa5.archive.recording import verifiable_pdf
+from msa5.document.model import Block, Cell, Table, as_cell
+from msa5.plant import monthly, recording
+from msa5.plant.identity import id_key
 from msa5.plant.pages import actions, gauges, overview, people, trends
-from msa5.plant.state import STATUSES, Standing
-from msa5.plant.survey import Work
+from msa5.plant.points import CONCERNS
+from msa5.plant.state import STATUSES, PlantState, Standing, Status
+from msa5.plant.summary import Summary
+from msa5.settings.plant import end_of_month
 from msa5.text.errors import InputError, Msa5Error
-from msa5.web.page import download, language, page, served_folder
+from msa5.text.messages import msg
+from msa5.verdict import Verdict
+from msa5.web.compare import IN_FOLDER
+from msa5.web.page import download, language, page, site
+from msa5.web.readings import Reading, start_reading, with_reading
 
 routes = flask.Blueprint("review", __name__, url_prefix="/review")
-_MOST_RUNS = 20
-"""The server forgets older reviews, which bounds its memory."""
 _FILES = {"pdf": monthly.Review.pdf, "xlsx": monthly.Review.workbook, "csv": monthly.Review.csv}
+_NOT_IN_FORCE = (Status.OVERDUE, Status.UNDATED, Status.RETIRED)
 
 
-@dataclass
-class Run:
-    end: dt.date
-    review: Future[monthly.Review] = field(init=False)
-    progress: tuple[int, int] = (0, 0)
+def review_of(reading: Reading, month: str) -> monthly.Review:
+    day, found = monthly.review_day(month), reading.survey
+    return monthly.Review(found.state_on(day), found.state_on(end_of_month(day, -1)), found)
 
 
-class Reviews:
-    """Runs take turns, since each uses all cores, and they share a cache."""
-
-    def __init__(self, scratch: Path) -> None:
-        self._scratch, self._worker = scratch, ThreadPoolExecutor(1)
-        self._runs: dict[str, Run] = {}
-
-    def start(self, folder: Path, end: dt.date, code: str) -> str:
-        key, run = secrets.token_urlsafe(8), Run(end)
-
-        def advance(done: int, total: int) -> None:
-            run.progress = done, total
-
-        work = Work(advance, out=self._scratch / code)
-        run.review = self._worker.submit(monthly.run_review, folder, end, {"language": code}, work, root=folder)
-        self._runs = dict(list({**self._runs, key: run}.items())[-_MOST_RUNS:])
-        return key
-
-    def get(self, key: str) -> Run:
-        return self._runs.get(key) or flask.abort(404)
+def _state(reading: Reading, month: str) -> PlantState:
+    return reading.survey.state_on(monthly.review_day(month))
 
 
-def _reviews() -> Reviews:
-    reviews: Reviews = flask.current_app.config["REVIEWS"]
-    return reviews
+def _page(template: str, reading: Reading, day: dt.date, error: Msa5Error | None = None, **context: object) -> str:
+    months = [f"{end_of_month(day, step):%Y-%m}" for step in (-1, 0, 1)]
+    query = urlencode({"lang": language().code, "stamp": reading.stamp})
+    return page(template, error, reading=reading, day=day, months=months, query=query, **context)
 
 
-def _folder() -> Path:
-    return served_folder() or flask.abort(404)
+def gauge_address(month: str, label: str) -> str:
+    return f"/review/{month}/gauge?{urlencode({'id': label})}"
+
+
+def _report_address(study: Summary, reading: Reading) -> str:
+    query = urlencode({"study": study.name, "lang": language().code, "stamp": reading.stamp})
+    return f"/review/report.pdf?{query}" if study.verdict else ""
 
 
 @routes.get("/")
 def start() -> ResponseReturnValue:
-    month = flask.request.args.get("month", "")
-    try:
-        return flask.redirect(
-            f"/review/{_reviews().start(_folder(), monthly.review_day(month), language().code)}?lang={language().code}",
-            303,
-        )
-    except InputError as error:
-        return page("review.html", month=month, error=error.message, key="", review=None), 422
+    month = flask.request.args.get("month", "").strip()
+    return flask.redirect(f"/review/{monthly.review_day(month):%Y-%m}", 303)
 
 
-@routes.get("/<key>/progress")
-def progress(key: str) -> ResponseReturnValue:
-    run = _reviews().get(key)
-    return {"done": run.progress[0], "total": run.progress[1], "finished": run.review.done()}
-
-
-@routes.get("/<key>")
-def show(key: str) -> ResponseReturnValue:
-    run = _reviews().get(key)
-    shown = {"month": f"{run.end:%Y-%m}", "key": key}
-    if not wait([run.review], timeout=0.2).done:
-        return page("review.html", review=None, **shown)
-    try:
-        review = run.review.result()
-    except Msa5Error as error:
-        return page("review.html", review=None, error=error.message, **shown), 422
-    table = gauges.gauges_table(review.standings)
-    rows = [
-        [Cell(each.label, link=f"/review/{key}/gauge/{number}"), *row[1:]]
-        for number, (each, row) in enumerate(zip(review.standings, table.rows, strict=True))
-    ]
-    return page(
+@routes.get("/<month>")
+@with_reading
+def show(reading: Reading, month: str) -> ResponseReturnValue:
+    review = review_of(reading, month)
+    return _page(
         "review.html",
-        review=review,
+        reading,
+        review.as_of,
         counts=overview.counts(review.now),
-        points=[*overview.open_points(review.now), *review.notes],
-        gauges=replace(table, rows=rows),
-        changes=overview.changes(review.now, review.before, abridged=False),
-        sections=[actions.section(review.now, True, is_offered=False), people.section(review.now, abridged=True)],
+        points=[*_linked(overview.open_points(review.now), review.standings, month), *review.notes],
+        gauges=_gauges_table(review.standings, month),
+        standings=review.standings,
+        changes=overview.changes(review.now, review.before, abridged=True),
         STATUSES=STATUSES,
-        **shown,
     )
 
 
-def _standing(key: str, number: int) -> tuple[monthly.Review, Standing]:
-    review = _reviews().get(key).review.result()
-    return (review, review.standings[number]) if number < len(review.standings) else flask.abort(404)
+def _gauges_table(standings: Sequence[Standing], month: str) -> Table:
+    """A pass that is no longer in force is not shown in green."""
+
+    def row(each: Standing, cells: Sequence[object]) -> list[object]:
+        gauge, *others = cells
+        if each.state in _NOT_IN_FORCE:
+            others = [
+                cell.content if as_cell(cell).grade is Verdict.ACCEPTABLE else cell for cell in map(as_cell, others)
+            ]
+        if each.state is Status.OVERDUE:
+            overdue = Cell(STATUSES[Status.OVERDUE], Verdict.MARGINAL)
+            others = [overdue if as_cell(cell).content == overdue.content else cell for cell in others]
+        return [replace(as_cell(gauge), link=gauge_address(month, each.label)), *others]
+
+    table = gauges.gauges_table(standings)
+    return replace(table, rows=[row(each, cells) for each, cells in zip(standings, table.rows, strict=True)])
 
 
-@routes.get("/<key>/gauge/<int:number>")
-def gauge(key: str, number: int) -> ResponseReturnValue:
-    review, standing = _standing(key, number)
-    linked = [
-        study.model_copy(update={"report": f"/review/{key}/gauge/{number}/{index}.pdf" if study.verdict else ""})
-        for index, study in enumerate(standing.history)
+def _linked(blocks: Sequence[Block], standings: Sequence[Standing], month: str) -> list[Block]:
+    """Each row of these tables starts with its gauge's label, which may have a characteristic after it."""
+    labels, say = {each.label for each in standings}, language().say
+
+    def linked(cell: Cell) -> Cell:
+        text = say(cell.content)
+        ends = (end for end in range(len(text), 0, -1) if not text[end : end + 1].isalnum())
+        label = next((text[:end] for end in ends if text[:end] in labels), "")
+        return replace(cell, link=gauge_address(month, label) if label else "")
+
+    return [
+        replace(block, rows=[[linked(as_cell(row[0])), *row[1:]] for row in block.rows])
+        if isinstance(block, Table) and block.head
+        else block
+        for block in blocks
     ]
-    return page(
+
+
+@routes.get("/<month>/gauge")
+@with_reading
+def gauge(reading: Reading, month: str) -> ResponseReturnValue:
+    state, wanted = _state(reading, month), flask.request.args.get("id", "")
+    found = [each for each in state.standings if wanted == each.label or id_key(wanted) == each.gauge]
+    studies = {study.name: study for each in found for study in each.history}
+
+    def history(each: Standing) -> Table:
+        table = gauges.history_table([each])
+        rows = [
+            [*row[:-1], Cell(study.name, link=_report_address(study, reading))]
+            for study, row in zip(reversed(each.history), table.rows, strict=True)
+        ]
+        return replace(table, rows=rows)
+
+    return _page(
         "gauge.html",
-        standing=standing,
-        key=key,
-        history=gauges.history_table([replace(standing, history=tuple(linked))]),
-        trends=trends.section([standing], review.as_of),
+        reading,
+        state.day,
+        label=found[0].label if found else wanted,
+        standings=[(each, history(each)) for each in found],
+        trends=trends.section(found, state.day) if studies else None,
         STATUSES=STATUSES,
+        CONCERNS=CONCERNS,
+        IN_FOLDER=IN_FOLDER,
+    ), 200 if found else 404
+
+
+@routes.get("/<month>/people")
+@with_reading
+def qualifications(reading: Reading, month: str) -> ResponseReturnValue:
+    state = _state(reading, month)
+    reports = {each.study.name: _report_address(each.study, reading) for each in state.qualifications}
+    *_, in_full = people.section(state, abridged=False).blocks
+    blocks = list(people.section(state, abridged=True).blocks)
+    if isinstance(in_full, Table):
+        last = [as_cell(row[-1]) for row in in_full.rows]
+        rows = [
+            [*row[:-1], replace(cell, link=reports[str(cell.content)])]
+            for row, cell in zip(in_full.rows, last, strict=True)
+        ]
+        in_full = replace(in_full, title="", rows=rows)
+    shown = in_full if isinstance(in_full, Table) else None
+    return _page("people.html", reading, state.day, blocks=blocks, in_full=shown)
+
+
+@routes.get("/<month>/actions")
+@with_reading
+def action_list(reading: Reading, month: str) -> ResponseReturnValue:
+    state = _state(reading, month)
+    still_open = [each for each in reading.survey.actions if each.is_task and not each.closed]
+    return _page(
+        "actions.html",
+        reading,
+        state.day,
+        blocks=actions.section(state, abridged=False, is_offered=False).blocks,
+        still_open={recording.key_of(each): each for each in still_open},
+        gauge_ids=list(dict.fromkeys(each.label for each in state.standings if not each.retired)),
+        form=flask.request.args,
+        HEADINGS=recording.HEADINGS,
+        own_table=recording.OWN_TABLE,
+        today=dt.date.today(),
     )
 
 
-@routes.get("/<key>/gauge/<int:number>/<int:index>.pdf")
-def report(key: str, number: int, index: int) -> ResponseReturnValue:
-    """Studies are named by their place in the review, so no request can name a path."""
-    review, standing = _standing(key, number)
-    if index >= len(standing.history) or not (study := standing.history[index]).verdict:
-        flask.abort(404)
-    return download(review.study_pdf(study), f"{Path(study.file).stem}.pdf")
+@routes.post("/<month>/actions")
+def record(month: str) -> ResponseReturnValue:
+    folder, root, form = site().folder, site().root, flask.request.form
+    assert folder
+    if "close" in form:
+        recording.close_action(folder, root, form["close"], form.get("day", ""), language())
+    else:
+        recording.add_action(folder, root, recording.typed_action(form), language())
+    return flask.redirect(f"/review/{month}/actions", 303)
 
 
-@routes.get("/<key>/actions.xlsx")
-def actions_table(key: str) -> ResponseReturnValue:
-    return download(_reviews().get(key).review.result().actions_workbook(), monthly.OFFERED_ACTIONS)
+@routes.get("/report.pdf")
+def report() -> ResponseReturnValue:
+    """Only a study that the review has found is opened, so no request can name a path."""
+    reading, name = start_reading(), flask.request.args.get("study")
+    study = next((each for each in reading.survey.studies if each.name == name and each.verdict), None)
+    reading.check_stamp()
+    if study is None:
+        raise InputError(msg("The folder has no readable study {name:q}.", name=name))
+    stem = "_".join(filter(None, [PurePosixPath(study.file).stem, study.select]))
+    return download(verifiable_pdf(reading.survey.document(study)), f"{stem}.pdf")
 
 
-@routes.get("/<key>/review.<any(pdf, xlsx, csv):kind>")
-def file(key: str, kind: str) -> ResponseReturnValue:
-    review = _reviews().get(key).review.result()
+@routes.get("/<month>/actions.xlsx")
+def table_to_fill_in(month: str) -> ResponseReturnValue:
+    (reading := start_reading()).check_stamp()
+    return download(review_of(reading, month).actions_workbook(), monthly.OFFERED_ACTIONS)
+
+
+@routes.get("/<month>/review.<any(pdf, xlsx, csv):kind>")
+def file(month: str, kind: str) -> ResponseReturnValue:
+    (reading := start_reading()).check_stamp()
+    review = review_of(reading, month)
     return download(_FILES[kind](review), f"review-{review.as_of:%Y-%m}.{kind}")

@@ -1,157 +1,177 @@
-"""The main flow: from a dropped file to its results and downloads."""
+"""A study's page. It shows the draft that the server holds, and each change goes to the server at once."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
+import json
+from collections.abc import Mapping
 from typing import Any
 
 import flask
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import BadRequest
 
 from msa5.archive.report import report_bytes
+from msa5.document.html import data_url
 from msa5.document.model import Medium
-from msa5.kinds import analyze, document_of
-from msa5.kinds.loading import Reader
-from msa5.kinds.protocol import AnyResult
+from msa5.kinds import document_of
+from msa5.kinds.drafts.draft import PICTURES, Draft
+from msa5.kinds.drafts.export import cells_file
+from msa5.kinds.drafts.layouts import DETAILS
+from msa5.kinds.drafts.opened import Opened
 from msa5.kinds.provenance import reading_table
-from msa5.loader.detect.block import SETTING_OF
 from msa5.loader.extract import ROLE_NAMES
-from msa5.settings import HEADER_FIELDS, Settings
-from msa5.settings.model import LABELS
-from msa5.settings.parsing import parse_toml, validated
-from msa5.settings.rules import BUILT_IN, built_in_rules
-from msa5.settings.sources import Sources, clean_picture, parse_rules
+from msa5.plant import saving
+from msa5.settings import HEADER_FIELDS
 from msa5.text.errors import InputError, Msa5Error
-from msa5.text.messages import msg
-from msa5.web.form import Form, form_of, stated_settings
+from msa5.text.messages import LANGUAGES, Language, Message, msg
+from msa5.web.form import controls
 from msa5.web.grid import grids
-from msa5.web.page import download, language, page, served_folder
-from msa5.web.uploads import Upload, Uploads, samples
+from msa5.web.page import download, page, site, status_of, uploads
+from msa5.web.start import ACCEPTED
+from msa5.web.verify import are_reports, checked
+from msa5.web.wording import for_a_page, in_words
 
-routes = flask.Blueprint("study", __name__)
-_SAMPLE_TITLES = {
-    "plug_gauge": msg("Plug gauge"),
-    "visual_check": msg("Visual check"),
-    "defect_classes": msg("Defect classes"),
-    "surface_grades": msg("Ordered grades"),
-    "sichtpruefung": msg("German labels"),
-}
-_OWN_RULES = "own"
+routes = flask.Blueprint("study", __name__, url_prefix="/study/<token>")
+OUT_OF_DATE = msg("The study was changed elsewhere. This page now shows it as it is. Check it, then try again.")
 
 
-def _uploads() -> Uploads:
-    uploads: Uploads = flask.current_app.config["UPLOADS"]
-    return uploads
+def open_draft(draft: Draft, content: bytes) -> Opened:
+    folder = site().folder
+    return Opened(draft, content, folder and saving.subfolder(folder, draft.place), site().root)
 
 
-@routes.route("/", methods=["GET", "POST"])
-def start() -> ResponseReturnValue:
-    error = None
-    if flask.request.method == "POST" and "lang" not in flask.request.form:
+@routes.get("")
+def show(token: str) -> ResponseReturnValue:
+    return _page(open_draft(*site().drafts.with_content(token)))
+
+
+@routes.post("/typing")
+def typing(token: str) -> ResponseReturnValue:
+    """Keeps what is being typed, and spares the analysis until the field is left."""
+    drafts = site().drafts
+    with drafts.lock(token):
+        drafts.put(token, drafts.draft(token).stating(_changes()))
+    return "", 204
+
+
+@routes.post("")
+def change(token: str) -> ResponseReturnValue:
+    """Only what was changed is sent, so two tabs never undo each other's work."""
+    drafts, files, refusal, notice = site().drafts, uploads(), None, None
+    if are_reports(files):
+        return checked(files)
+    with drafts.lock(token):
+        draft, content = drafts.with_content(token)
+        for name, value in _changes().items():
+            try:
+                draft = _changed(draft, content, name, value)
+            except InputError as error:
+                refusal = error
+        drafts.put(token, draft)
         try:
-            return flask.redirect(f"/study/{_uploads().add(_received())}", 303)
-        except InputError as problem:
-            error = problem.message
-    return page("start.html", samples=_SAMPLE_TITLES, form=flask.request.form, error=error), 422 if error else 200
+            if files:
+                draft, new = open_draft(draft, content).for_another_file().taking(files)
+                drafts.put(token, draft, content := content if new is None else new)
+        except InputError as error:
+            refusal = error
+        opened = open_draft(draft, content)
+        if (stamp := _changes().get("save")) is not None:
+            try:
+                notice = _save(token, opened, stamp)
+            except Msa5Error as error:
+                return _page(opened, saving_error=for_a_page(error))
+    return _page(opened, refusal, saved=notice)
 
 
-def _received() -> Upload:
-    form = flask.request.form
-    if sample := samples().get(form.get("sample", "")):
-        return Upload(sample.name, sample.read_bytes(), parse_toml(sample.with_suffix(".toml").read_bytes()))
-    files = {
-        PurePosixPath(file.filename.replace("\\", "/")).name: file.read()
-        for file in flask.request.files.getlist("file")
-        if file.filename
-    }
-    settings = [parse_toml(files.pop(name)) for name in list(files) if name.lower().endswith(".toml")]
-    if not files and form.get("pasted", "").strip():
-        files = {"pasted.txt": form["pasted"].encode("utf-8-sig")}
-    if len(files) != 1 or len(settings) > 1:
-        raise InputError(msg("Choose one study file, with its settings file if it has one, or paste cells."))
-    values = settings[0] if settings else {}
-    if validated(Settings, values).rules.lower() not in BUILT_IN:
-        values["rules"] = _OWN_RULES  # The file that it names is never opened; the form asks for it.
-    return Upload(*files.popitem(), values)
-
-
-@routes.route("/study/<token>", methods=["GET", "POST"])
-def study(token: str) -> ResponseReturnValue:
-    upload, request = _uploads().get(token), flask.request
-    form = request.form.copy() if request.method == "POST" else form_of(upload.settings)
-    reader, result, error = Reader(Sources()), None, None
+def _changes() -> Mapping[str, Any]:
     try:
-        _take_extras(upload, form)
-        reader = Reader(_sources(upload, form))
-        result = analyze(reader.read_bytes(upload.content, upload.name))
-        if wanted := form.get("download"):
-            return (
-                _settings_file(upload, form) if wanted == "toml" else _download(result, wanted, Path(upload.name).stem)
-            )
-    except Msa5Error as problem:
-        error = problem
-        if not reader.sheets:
-            reader = _cells_only(upload)
-    return page("study.html", **_context(upload, form, reader, result, error)), 422 if error else 200
+        return dict(json.loads(flask.request.form.get("changes", "{}")))
+    except (ValueError, TypeError):
+        raise BadRequest from None
 
 
-def _take_extras(upload: Upload, form: Form) -> None:
-    if rules := flask.request.files.get("rules_file"):
-        name = Path(rules.filename or "")
-        upload.rules, upload.rules_file, form["rules"] = parse_rules(rules.read(), name.stem), name.name, _OWN_RULES
-    if logo := flask.request.files.get("logo_file"):
-        upload.logo = clean_picture(logo.read())
+def _changed(draft: Draft, content: bytes, name: str, value: Any) -> Draft:
+    """`name` is that of a control or a button."""
+    match name.split(":"):
+        case ["layout", *path] if path:
+            return open_draft(draft, content).with_layout_edit(path, value)
+        case ["cell", *_]:
+            return open_draft(draft, content).with_correction(name.removeprefix("cell:"), value)
+        case ["undo"]:
+            kept = [each for each in draft.stated.get("corrections", []) if each["cell"] != value]
+            return draft.stating({"corrections": kept})
+        case ["answer"]:
+            return draft.stating(json.loads(value))
+        case ["forget"]:
+            return draft.forgetting(value)
+        case ["no_logo"]:
+            return draft.without_logo()
+        case ["page_language"] if value in LANGUAGES:
+            return draft.changed(language=value)
+        case ["place" | "save_as"]:
+            return draft.changed(**{name: str(value)})
+    return draft.stating({name: value})
 
 
-def _sources(upload: Upload, form: Form) -> Sources:
-    """The served folder's msa5.toml gives an upload its defaults, as it does the studies that lie there."""
-    stated, folder = stated_settings(form), served_folder()
-    sources = Sources.around(folder, stated, folder) if folder else Sources(stated)
-    wants_own_rules = form.get("rules") == _OWN_RULES
-    if wants_own_rules and upload.rules is None:
-        raise InputError(msg("Add the customer's rule set as a TOML file, or choose another rule set."), "rules")
-    return sources.for_upload(language().code, upload.rules if wants_own_rules else None, upload.logo)
+def _save(token: str, opened: Opened, stamp: str) -> Message:
+    if stamp != opened.stamp:
+        raise InputError(OUT_OF_DATE)
+    path, written = saving.save_study(opened)
+    opened.draft = opened.draft.changed(saved=opened.draft.saved | written, save_as=path.stem)
+    site().drafts.put(token, opened.draft)
+    return msg("Saved as {file}, with its settings.", file=str(path))
 
 
-def _cells_only(upload: Upload) -> Reader:
-    """With a setting at fault, the grid and its controls should still be there."""
-    reader = Reader(Sources())
-    with suppress(InputError):
-        reader.read_bytes(upload.content, upload.name)
-    return reader
+@routes.get("/<any('report.pdf', 'results.xlsx', 'settings.toml', data):wanted>")
+def take_away(token: str, wanted: str) -> ResponseReturnValue:
+    """The address holds the stamp of the page that asks, so nobody gets anything but what they see."""
+    opened = open_draft(*site().drafts.with_content(token))
+    draft, result = opened.draft, opened.result
+    if flask.request.args.get("stamp", opened.stamp) != opened.stamp:
+        return _page(opened, InputError(OUT_OF_DATE))[0], 409
+    if wanted == "data" and opened.original:
+        content, suffix = cells_file(opened.corrected)
+        return download(content, f"{draft.stem}{suffix}")
+    if not (result and opened.is_finished):
+        return _page(opened)[0], 409
+    if wanted == "settings.toml":
+        paths = {"rules": draft.rules_file} if draft.wants_own_rules else {}
+        return download(opened.settings_file(**paths), f"{draft.stem}.toml")
+    stem = f"{draft.stem}_{result.study.settings.select}" if opened.studies else draft.stem
+    suffix, name = (".pdf", stem) if wanted == "report.pdf" else (".xlsx", f"{stem}-results")
+    try:
+        return download(report_bytes(result, suffix), name + suffix)
+    except Msa5Error as error:
+        return _page(opened, error)
 
 
-def _settings_file(upload: Upload, form: Form) -> flask.Response:
-    """Only what the form states. A copy of the header block or the folder's defaults would hide later changes."""
-    stated = stated_settings(form) | ({"rules": upload.rules_file} if form.get("rules") == _OWN_RULES else {})
-    return download(validated(Settings, stated).as_toml().encode(), f"{Path(upload.name).stem}.toml")
-
-
-def _download(result: AnyResult, wanted: str, stem: str) -> flask.Response:
-    suffix = ".xlsx" if wanted == "xlsx" else ".pdf"
-    return download(report_bytes(result, suffix), f"{stem}-results.xlsx" if suffix == ".xlsx" else f"{stem}.pdf")
-
-
-def _context(
-    upload: Upload, form: Form, reader: Reader, result: AnyResult | None, error: Msa5Error | None
-) -> dict[str, Any]:
-    context = {
-        "upload": upload,
-        "form": form,
-        "error": error and error.message,
-        "question": getattr(error, "setting", ""),
-        "grids": list(grids(reader, getattr(error, "cells", ()))),
-        "sheets": [sheet.name for sheet in reader.sheets if sheet.name and sheet.codes.size],
-        "result": result,
-        "found": result.study.settings if result else None,
-        "LABELS": LABELS,
-        "HEADER_FIELDS": HEADER_FIELDS,
-        "ROLE_NAMES": ROLE_NAMES,
-        "ROLES": SETTING_OF,
-        "RULES": {name: built_in_rules(name).name for name in BUILT_IN},
-    }
-    if result:
-        context["document"] = document_of(result, Medium.BROWSER)
-        context["reading"] = reading_table(result.study.source, name_sheets=True)
-    return context
+def _page(
+    opened: Opened, refusal: Msa5Error | None = None, saved: Message | None = None, saving_error: Message | None = None
+) -> tuple[str, int]:
+    draft, result, language, folder = opened.draft, opened.result, Language(opened.draft.language), site().folder
+    problem = next((error for key, error in opened.refused.items() if key not in HEADER_FIELDS), opened.problem)
+    answers = getattr(problem, "answers", ())
+    logo = draft.logo or (result and result.study.branding.logo)
+    return page(
+        "study.html",
+        problem,
+        language,
+        notice=refusal and for_a_page(refusal),
+        opened=opened,
+        draft=draft,
+        address=f"/study/{(flask.request.view_args or {})['token']}",
+        answers=[(json.dumps(dict(each.settings)), in_words(each.settings), each.outcome) for each in answers],
+        is_likely_a_slip=getattr(problem, "last_resort", False),
+        document=result and document_of(result, Medium.BROWSER),
+        reading=result and reading_table(result.study.source, name_sheets=True),
+        groups=controls(opened, language),
+        grids=grids(opened),
+        logo=logo and data_url("image/png", logo),
+        places=folder and saving.subfolders(folder),
+        save_as=saving.name_for(opened),
+        saved=saved,
+        saving_error=saving_error,
+        accepted=ACCEPTED,
+        pictures=",".join(PICTURES),
+        words={"roles": ROLE_NAMES, "details": DETAILS, "fields": HEADER_FIELDS},
+    ), status_of(refusal or problem)
