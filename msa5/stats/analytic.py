@@ -148,9 +148,12 @@ def fitted_parts(parts: Acceptances, rising: bool) -> Flags:
 
 def fit_line(parts: Acceptances, limit: float) -> Line | Undefined:
     """Fit the parts that `fitted_parts` keeps. `limit` is infinite if it is not known."""
-    values, count = parts.values, len(parts.values)
+    count = len(parts.values)
     if count < 3:
         return Undefined.FEW_MIXED_PARTS
+    # Distances from the first part keep their digits where the values are large and close together.
+    origin = float(parts.values[0])
+    values, limit = parts.values - origin, limit - origin
     quantiles = np.array([NormalDist().inv_cdf(each) for each in parts.probabilities.tolist()])
     correlation = _correlation(values, quantiles)
     if not correlation:
@@ -175,10 +178,10 @@ def fit_line(parts: Acceptances, limit: float) -> Line | Undefined:
         leverage = 1 / count + (limit - values.mean()) ** 2 / (offsets @ offsets)
         t = ratio(slope * bias, math.sqrt(variance * leverage), Undefined.ZERO_ERROR)
     return Line(
-        intercept=-slope * switch_point,
+        intercept=-slope * (origin + switch_point),
         slope=slope,
         r_squared=min(correlation**2, 1.0),
-        switch_point=switch_point,
+        switch_point=origin + switch_point,
         bias=bias,
         repeatability_unadjusted=unadjusted,
         repeatability=repeatability,

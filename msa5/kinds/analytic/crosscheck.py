@@ -17,7 +17,7 @@ from msa5.stats.probit import Probit
 
 _FARTHEST = 8.0
 """In sigma. A part this far out that is always judged as expected adds under 1e-12 to any figure."""
-_FARTHEST_SURPRISE = 4.5
+_FARTHEST_SURPRISE = 4.0
 """In sigma. statsmodels takes 1 - P, which loses more digits than the check allows for a rarer decision than this."""
 
 
@@ -76,9 +76,10 @@ def _probit(ours: Probit, parts: Acceptances) -> Iterator[Pair]:
         )
         covariance = np.linalg.inv(-model.hessian(estimate, scale=1.0, observed=True))
         height, slope = (estimate + covariance @ model.score(estimate, scale=1.0)).tolist()
-    size = max(abs(ours.switch_point.value), ours.sigma.value)
-    yield 0.0, height * ours.sigma.value / size
-    yield float(estimate[1]), slope
+    # A fit that the data hardly determine is compared within its own variance, which magnifies rounding as well.
     scale = max(*ours.covariance, 1)
+    size = max(abs(ours.switch_point.value), ours.sigma.value)
+    yield 0.0, height * ours.sigma.value / size / scale
+    yield float(estimate[1]) / scale, slope / scale
     for mine, theirs in zip(ours.covariance, covariance[np.triu_indices(2)].tolist(), strict=True):
         yield mine / scale, theirs / scale

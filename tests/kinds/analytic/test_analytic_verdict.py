@@ -142,6 +142,12 @@ def test_a_wrong_fit_stops_the_analysis(monkeypatch, fault):
         upper(at_upper())
 
 
+def test_large_values_close_together_pass_the_cross_check():
+    values = 10_000 + np.array([-0.7972, -0.5871, -0.4774, 0.0235, 0.3159]) / 1000
+    result = analysed(counted(values, [24, 23, 39, 47, 55]), limits=(10_000, 10_000.04), trials=100)
+    assert result.cross_check.figures == 9
+
+
 def test_it_shows_in_a_notebook():
     result = upper(at_upper())
     assert isinstance(result.to_frame(), pd.DataFrame)
