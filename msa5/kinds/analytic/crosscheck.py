@@ -82,4 +82,4 @@ def _probit(ours: Probit, parts: Acceptances) -> Iterator[Pair]:
     yield 0.0, height * ours.sigma.value / size / scale
     yield float(estimate[1]) / scale, slope / scale
     for mine, theirs in zip(ours.covariance, covariance[np.triu_indices(2)].tolist(), strict=True):
-        yield mine / scale, theirs / scale
+        yield mine / scale**2, theirs / scale**2

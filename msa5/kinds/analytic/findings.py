@@ -19,7 +19,7 @@ from msa5.text.messages import Number, msg
 from msa5.verdict import Finding, Verdict
 
 _POOR_FIT = 0.8
-"""msa5's own. A gauge with normal errors has a lower R² in about one study of a hundred."""
+"""msa5's own threshold for R². It chooses what is pointed out, and never the verdict."""
 
 
 def find(study: AnalyticStudy, fits: Sequence[LimitFit], judgement: Judgement) -> tuple[Finding, ...]:
