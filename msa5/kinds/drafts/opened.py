@@ -96,7 +96,7 @@ class Opened:
     def original(self) -> list[Sheet]:
         """The cells before any correction. There are none if the file cannot be opened."""
         with suppress(InputError):
-            return read_cells(self.content, self.reader.sources.settings())[0]
+            return read_cells(self.content, self.reader.sources.settings(), self.draft.name)[0]
         return []
 
     @property
