@@ -116,6 +116,6 @@ def report(token: str) -> ResponseReturnValue:
         known = drafts.draft(token) if drafts.holds(token) else Draft(language=settings.pop("language"))
         draft, _ = known.taking([(safe_name(f"{name}.csv"), content)])
         if draft.sha256 != known.sha256:
-            later = {key: value for key, value in settings.items() if key == "date" or not known.sha256}
+            later = {key: value for key, value in settings.items() if key in ("date", "layout") or not known.sha256}
             drafts.put(token, draft.stating(later), content)
     return flask.redirect(f"/study/{token}", 303)

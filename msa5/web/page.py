@@ -54,7 +54,7 @@ def site() -> Site:
 def language() -> Language:
     """That of the address, or else the one that was chosen, or else the browser's."""
     request = flask.request
-    wishes = (request.args.get("lang"), request.cookies.get("lang"), request.accept_languages.best_match(LANGUAGES))
+    wishes = (request.args.get("lang"), request.cookies.get("language"), request.accept_languages.best_match(LANGUAGES))
     return Language(next((code for code in wishes if code in LANGUAGES), "en"))
 
 

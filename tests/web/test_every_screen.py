@@ -68,7 +68,7 @@ def test_every_screen(page, server, tmp_path, language):
     """German has the longer words."""
     if not AXE.is_file():
         (pytest.fail if os.environ.get("MSA5_ALL_TESTS") else pytest.skip)("npm install --prefix .tools axe-core")
-    page.context.add_cookies([{"name": "lang", "value": language, "url": server.home}])
+    page.context.add_cookies([{"name": "language", "value": language, "url": server.home}])
     faults = []
     for name in screens(page, tmp_path):
         for device in WIDTHS if SCREENSHOTS else ["phone"]:

@@ -231,3 +231,12 @@ def test_a_save_that_fails_half_way_leaves_nothing(client, served, monkeypatch):
     monkeypatch.setattr(saving, "write_whole", full_disk)
     assert "The disk is full." in save(client, upload(client), site="North")
     assert contents(served) == before
+
+
+def test_master_parts_come_from_the_served_folder_only(client, served, tmp_path):
+    standards = [[part, standard] for part, *_, standard in rows()[:50]]
+    for folder in (served, tmp_path):
+        write(folder / "set.csv", standards, ["Part", "Standard"])
+    address = upload(client, as_file([line[:4] for line in rows()], head=HEAD[:4]))
+    assert "✓ Acceptable" in change(client, address, master="set.csv")
+    assert "lies outside the folder" in change(client, address, master="../set.csv")

@@ -23,13 +23,23 @@ from msa5.loader.headings import read_heading
 from msa5.loader.vocabulary import Sense
 from msa5.results_table import as_csv, csv_bytes
 from msa5.settings import Settings
+from msa5.settings.layout import Role
 from msa5.settings.parsing import Strict, validated
 from msa5.settings.rules import RuleSet
+from msa5.text.addresses import column_letters
 from msa5.text.errors import InputError
 from msa5.text.messages import Language, Message, msg
 from msa5.text.values import label_key, name_key, parse_measurement, tidy
 
 PLAN = "plan.json"
+_COLUMNS = {
+    Role.PART: msg("Part"),
+    Role.APPRAISER: msg("Appraiser"),
+    Role.TRIAL: msg("Trial"),
+    Role.RATING: msg("Rating"),
+    Role.STANDARD: msg("Standard"),
+    Role.REFERENCE: msg("Reference value"),
+}
 _FIRST_CODE = ord("A")  # Any byte but 0, which a file system may pad a file with after a crash
 
 
@@ -150,7 +160,6 @@ class Bench:
         """A CSV file with a row for every planned rating, so that those not made count as missing."""
         schedule = self.schedule
         say, count = Language(schedule.settings.get("language", "en")).say, len(schedule.parts)
-        head = [msg("Part"), msg("Appraiser"), msg("Trial"), msg("Rating"), msg("Standard"), msg("Reference value")]
         rows: list[list[object]] = []
         for number, (name, order) in enumerate(zip(schedule.appraisers, schedule.orders, strict=True)):
             labels = [schedule.categories[code - _FIRST_CODE] for code in self._ratings(number)]
@@ -158,14 +167,22 @@ class Bench:
             for trial, part, label in sorted((step // count, part, labels[step]) for step, part in enumerate(order)):
                 known = schedule.known[part]
                 rows.append([schedule.parts[part], name, trial + 1, label, known.standard, known.value])
-        used = [column for column in range(len(head)) if any(row[column] for row in rows)]
-        return csv_bytes(as_csv([say(head[each]) for each in used], ([row[each] for each in used] for row in rows)))
+        columns = self._columns()
+        head = [say(_COLUMNS[role]) for role in columns.values()]
+        return csv_bytes(as_csv(head, ([row[column] for column in columns] for row in rows)))
 
     def study_settings(self) -> dict[str, Any]:
-        """The study's date is the day of its last rating."""
+        """The date is the day of the last rating. With a layout, no appraiser is taken for the standard by name."""
         moments = [file.stat().st_mtime for file in self.folder.glob("*.ratings")]
         date = {"date": dt.date.fromtimestamp(max(moments)).isoformat()} if moments else {}
-        return date | self.schedule.settings
+        lines = [{"at": column_letters(at), "role": str(role)} for at, role in enumerate(self._columns().values())]
+        return date | self.schedule.settings | {"layout": {"tables": [{"headings": "1", "rows": "2:", "lines": lines}]}}
+
+    def _columns(self) -> dict[int, Role]:
+        """By their place among all. One that would be empty is left out."""
+        known = self.schedule.known
+        has = {Role.STANDARD: any(each.standard for each in known), Role.REFERENCE: any(each.value for each in known)}
+        return {place: role for place, role in enumerate(_COLUMNS) if has.get(role, True)}
 
     def _file(self, appraiser: int) -> Path:
         return self.folder / f"{appraiser}.ratings"

@@ -140,7 +140,7 @@ addEventListener("click", (event) => {
       if (button.isConnected && !button.disabled) await follow(await request(button.dataset.download));
     });
   } else if (button?.dataset.language) {
-    document.cookie = `lang=${button.dataset.language}; path=/; max-age=${365 * 86400}; samesite=lax`;
+    document.cookie = `language=${button.dataset.language}; path=/; max-age=${365 * 86400}; samesite=lax`;
     const address = new URL(location.href);
     address.searchParams.delete("lang");
     history.replaceState(null, "", address);
