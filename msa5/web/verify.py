@@ -45,8 +45,8 @@ def checked(files: Files) -> ResponseReturnValue:
 @routes.get("/<token>")
 def show(token: str = "") -> ResponseReturnValue:
     outcomes = (dict(_checks().copy()).get(token) or flask.abort(404)) if token else []
-    passed = sum(bool(outcome and outcome.passed) for _, outcome, _ in outcomes)
-    return page("verify.html", outcomes=outcomes, passed=passed)
+    failed = tuple(name for name, outcome, _ in outcomes if not (outcome and outcome.passed))
+    return page("verify.html", outcomes=outcomes, failed=failed)
 
 
 @routes.post("")

@@ -34,7 +34,7 @@ def test_the_header_outlasts_a_download_a_reload_and_back(page, tmp_path):
     (tmp_path / "cut.pdf").write_bytes(pdf.read_bytes()[:2000])
     choose(page, pdf, tmp_path / "cut.pdf")
     page.reload()
-    expect(page.get_by_text("Consistent: 1 of 2 files.")).to_be_visible()
+    expect(page.get_by_text("Consistent: 1 of 2 files. Not verified: “cut.pdf”.")).to_be_visible()
     expect(page.get_by_role("heading", level=2)).to_have_text(["s.pdf", "cut.pdf"])
 
 

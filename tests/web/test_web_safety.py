@@ -1,12 +1,14 @@
 """The guards of the browser interface and of its writes, tried on the application itself."""
 
 import datetime as dt
+import html
 import io
 import json
 import mimetypes
 import os
 import re
 import stat
+import threading
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,8 +18,10 @@ from layouts import as_workbook
 from messages import marked
 
 from msa5.plant import saving
+from msa5.plant.survey import survey
 from msa5.text.errors import OutputError
 from msa5.text.messages import Message
+from msa5.web import readings
 from msa5.web.server import create_app
 from msa5.web.wording import REWORDED
 
@@ -59,7 +63,7 @@ def save(client, address, **changes):
 def read(client, address):
     """The page, once the folder has been read."""
     while poll := re.search(r'data-poll="(.*?)"', text := client.get(address).text):
-        address = poll[1].replace("&amp;", "&")
+        address = html.unescape(poll[1])
     return text
 
 
@@ -135,6 +139,20 @@ def test_a_department_is_served_under_its_plants_rules_and_in_one_language(serve
     english, german = (read(client, f"/review/2026-12?lang={code}") for code in ("en", "de"))
     assert ("Rule set: acme." in english, "The file is empty" in english, "Datei" in english) == (True, True, False)
     assert ("Die Datei ist leer" in german, "The file" in german) == (True, False)
+
+
+def test_a_long_reading_shows_its_progress_and_then_the_page(client, monkeypatch):
+    def slow(folder, options, work, root):
+        work.progress(3, 10)
+        released.wait(60)
+        return survey(folder, options, work, root=root)
+
+    released = threading.Event()
+    monkeypatch.setattr(readings, "survey", slow)
+    text = client.get("/review/2026-12/gauge?id=G1").text
+    released.set()
+    assert 'max="10" value="3"' in text
+    assert "old.csv" in read(client, html.unescape(re.search(r'data-poll="(.*?)"', text)[1]))
 
 
 def test_the_upload_limit(client):

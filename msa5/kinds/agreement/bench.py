@@ -118,8 +118,9 @@ class Bench:
     def standards_text(self) -> str:
         """As `state_standards` reads it."""
         schedule, out = self.schedule, io.StringIO()
-        rows = ((part, each.standard, each.value) for part, each in zip(schedule.parts, schedule.known, strict=True))
-        csv.writer(out, delimiter="\t", lineterminator="\n").writerows(rows)
+        writer = csv.writer(out, delimiter=";", lineterminator="\n")
+        for part, each in zip(schedule.parts, schedule.known, strict=True):
+            writer.writerow([part, each.standard, *filter(None, [each.value])])
         return out.getvalue()
 
     def warnings(self, rules: RuleSet) -> tuple[Message, ...]:

@@ -77,4 +77,4 @@ def test_a_faulty_list_of_standards_changes_nothing(tmp_path, text, message):
     bench = set_up(tmp_path, "Teil\tReferenz\tWert\n1\tok\t9,98\n2\tNOK\n")
     with pytest.raises(InputError, match=message):
         bench.state_standards(text)
-    assert bench.standards_text == "1\tOK\t9,98\n2\tNOK\t\n"
+    assert bench.standards_text == "1;OK;9,98\n2;NOK\n"
