@@ -1,4 +1,4 @@
-"""A pytest plugin: a test that fails after it, or a process of its own, asked for a PDF counts as skipped."""
+"""A pytest plugin for Wine. A test that fails after it, or a process of its own, asked for a PDF counts as skipped."""
 
 import os
 from pathlib import Path
@@ -19,3 +19,9 @@ def pytest_runtest_makereport(item):
     if report.failed and (SIGN.exists() or "no Pango under Wine" in report.longreprtext):
         report.outcome, report.longrepr = "skipped", (str(item.path), 0, "It needs a PDF")
     return report
+
+
+@pytest.fixture(autouse=True)
+def no_symbolic_links(monkeypatch):
+    """Wine says that it has made a link, and makes none."""
+    monkeypatch.setattr(Path, "symlink_to", lambda *_, **__: pytest.skip("It needs symbolic links"))
