@@ -264,3 +264,11 @@ def test_the_review_counts_each_study_of_a_project_and_lists_an_old_file(saved, 
     review = msa5.review(tmp_path, month="2026-05")
     assert {"acceptable", "unacceptable"} <= {str(each.verdict) for each in review.standings}
     assert ["mwx or mpx" in problem for problem in review.problems] == [True]
+
+
+def test_an_analytic_study_beside_an_agreement_study(saved):
+    accepted = [0, 1, 3, 5, 8, 16, 18, 20]
+    bolts = {"Part": list(range(8)), "Reference": [9.9 + step / 100 for step in range(8)], "Acceptances": accepted}
+    path = saved(project_members({"Study": GOOD, "Bolts": bolts}, command()))
+    assert msa5.load_study(path, select="Bolts", limits=(9.94, None)).kind == "analytic"
+    assert msa5.load_study(path, select="Study").kind == "agreement"

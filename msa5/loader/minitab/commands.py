@@ -73,6 +73,8 @@ def stated_tables(sheet: Worksheet, stated: Sequence[Columns], settings: Setting
     named = {column: role for role, name in named_columns(settings) for column in columns_named(sheet, name)}
     column_at = {position: column for column, position in enumerate(sheet.columns.tolist())}
     used = {column_at[position] for columns in stated for position in columns.values()} | set(named)
+    # Of tables side by side, each with parts of its own, nothing says to which a gauge or a date belongs.
+    is_one_table = len({columns[Role.PART] for columns in stated}) == 1
     first = len(sheet.codes) - len(cells_of(sheet))
     tables: dict[frozenset[tuple[int, Role]], Placed] = {}
     for columns in stated:
@@ -84,7 +86,8 @@ def stated_tables(sheet: Worksheet, stated: Sequence[Columns], settings: Setting
             last = np.flatnonzero(sheet.codes[:, own_columns].any(axis=1))[-1]
             table = Placed(sheet, np.arange(first), np.arange(first, last + 1), lines)
             for column in sorted(set(column_at.values()) - used):
-                if line := _further_line(table, column, names[column]):
+                line = _further_line(table, column, names[column])
+                if line and (is_one_table or line.role is Role.TRIAL):
                     lines[column] = line
             tables[frozenset(roles.items())] = table
     return list(tables.values())
