@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,7 @@ TYPES = {
     ".zip": "application/zip",
     ".toml": "application/toml",
 }
+_RUN = secrets.token_hex(4)  # In the addresses of scripts and styles, so that a browser may keep them until a restart
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ def page(template: str, error: Msa5Error | None = None, spoken: Language | None 
     shared = {
         "_": Writer(spoken or language()),
         "LANGUAGES": LANGUAGES,
+        "run": _RUN,
         "path": flask.request.path,
         "has_folder": bool(site().folder),
         "error": error and for_a_page(error),

@@ -45,6 +45,7 @@ def create_app(folder: Path | None, home: Path, secret: str) -> flask.Flask:
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BYTES + 2**20,
         MAX_FORM_MEMORY_SIZE=MAX_BYTES,
+        SEND_FILE_MAX_AGE_DEFAULT=_A_DAY,
         SITE=Site(folder, folder and _plant_of(folder), home, secret, drafts, benches),
     )
     for module in (
@@ -81,7 +82,7 @@ def _static(name: str) -> flask.Response:
 
 
 def _font(weight: str) -> flask.Response:
-    return flask.send_file(font_file(weight == "bold"), "font/ttf", max_age=_A_DAY)
+    return flask.send_file(font_file(weight == "bold"), "font/ttf")
 
 
 def _refusal(error: HTTPException) -> tuple[str, int]:

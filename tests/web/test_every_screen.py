@@ -73,7 +73,7 @@ def test_every_screen(page, server, tmp_path, language):
     for name in screens(page, tmp_path):
         for device in WIDTHS if SCREENSHOTS else ["phone"]:
             page.set_viewport_size({"width": WIDTHS[device], "height": 800})
-            page.evaluate("new Promise(requestAnimationFrame)")
+            page.evaluate("new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))")
             if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
                 faults.append(f"{name} is wider than a {device}")
             if SCREENSHOTS:

@@ -100,7 +100,7 @@ def test_every_page_needs_the_secret(client, tmp_path):
 
 def test_scripts_have_their_type_whatever_the_registry_says(client, monkeypatch):
     monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
-    named = re.findall(r'(?:src|href)="(/[^"]*\.(js|css))"', client.get("/").text)
+    named = re.findall(r'(?:src|href)="(/[^"]*\.(js|css))\?', client.get("/").text)
     for address, ending in named:
         with client.get(address) as answer:
             assert answer.mimetype == {"js": "text/javascript", "css": "text/css"}[ending]

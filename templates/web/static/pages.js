@@ -116,7 +116,7 @@ function setUpPage() {
   all("[data-filter]").forEach(setUpFilter);
   all("[data-keep]").forEach(restore);
   showProblem();
-  requestAnimationFrame(reachWideTables);
+  requestAnimationFrame(() => setTimeout(reachWideTables)); // Measuring them must not hold up the first paint.
 }
 addEventListener("updated", setUpPage);
 addEventListener("resize", reachWideTables);
