@@ -132,7 +132,7 @@ def in_words(settings: Mapping[str, Any]) -> list[Message]:
     def said(key: str, value: Any) -> object:
         if isinstance(value, bool) or key in _CHOSEN:
             return CHOICES.get(value, value)
-        return msg("{labels:q}", labels=value)
+        return msg("{text:q}", text=value)
 
     return [
         msg("{label}: {value}", label=_KEYS.get(key, key), value=said(key, value)) for key, value in settings.items()

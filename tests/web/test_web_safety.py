@@ -89,7 +89,7 @@ def test_foreign_hosts_and_origins_are_refused(client, headers):
 
 def test_every_page_needs_the_secret(client, tmp_path):
     app, token = client.application, upload(client).rpartition("/")[2]
-    values = {"token": token, "month": "2026-12", "appraiser": 0, "kind": "csv", "wanted": "data"}
+    values = {"token": token, "month": "2026-12", "appraiser": 0, "kind": "csv", "wanted": "data", "side": "after"}
     stranger, tried = app.test_client(), []
     for rule in (rule for rule in app.url_map.iter_rules() if rule.endpoint not in ("static", "style", "font")):
         address = rule.build({name: values[name] for name in rule.arguments})[1]
