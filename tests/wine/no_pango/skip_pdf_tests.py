@@ -24,4 +24,9 @@ def pytest_runtest_makereport(item):
 @pytest.fixture(autouse=True)
 def no_symbolic_links(monkeypatch):
     """Wine says that it has made a link, and makes none."""
-    monkeypatch.setattr(Path, "symlink_to", lambda *_, **__: pytest.skip("It needs symbolic links"))
+
+    def skip(link, *_, **__):
+        if not link.name.endswith("current"):  # pytest makes such a link to each tmp_path, and can do without.
+            pytest.skip("It needs symbolic links")
+
+    monkeypatch.setattr(Path, "symlink_to", skip)
