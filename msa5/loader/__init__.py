@@ -114,6 +114,7 @@ class Contents:
         )
         ratings, notes, doubts = without_unused(numbered(found[Role.RATING], tables), tables, header)
         used = dict.fromkeys(table.sheet.name for table in tables)
+        read = {table.sheet.name for each in self.studies for table in each.tables}
         covers = [sheet for sheet in self.sheets if word_key(sheet.name) in words().cover_sheets and sheet.codes.size]
         remarks = [
             remark
@@ -132,7 +133,7 @@ class Contents:
             notes=[*describe_tables(tables), *notes, *_header_notes(header, sources), *_cleared_notes(settings)],
             doubts=[*(doubt for key, doubt in header.doubts.items() if key not in sources.stated), *doubts, *strays],
             dates=header.dates,
-            ignored_sheets=[sheet.name for sheet in self.sheets if sheet.name not in used and sheet.codes.size],
+            ignored_sheets=[sheet.name for sheet in self.sheets if sheet.name not in read and sheet.codes.size],
         )
 
 

@@ -108,7 +108,8 @@ def entries_elsewhere(table: Placed, tables: Sequence[Placed]) -> Iterator[Entry
     """Those beside and below a table. A date below it is that of a signature."""
     sheet = _surroundings(table.sheet.upright(), [other for other in tables if other.sheet.name == table.sheet.name])
     headings = {text for row in table.headings.tolist() for text in table.sheet.texts(row, slice(_COLUMNS))}
-    for row in np.flatnonzero((sheet.rows >= table.corner.row) & sheet.codes.any(axis=1)).tolist():
+    first = max(table.corner.row, int(sheet.kind == "minitab"))  # Minitab's first row holds only column names.
+    for row in np.flatnonzero((sheet.rows >= first) & sheet.codes.any(axis=1)).tolist():
         line = sheet.texts(row)
         for entry in _entries(row, list(_pairs(line, [])), line):
             is_heading = entry.value in headings and read_heading(entry.value).sense is not None

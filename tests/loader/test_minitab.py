@@ -272,3 +272,14 @@ def test_an_analytic_study_beside_an_agreement_study(saved):
     path = saved(project_members({"Study": GOOD, "Bolts": bolts}, command()))
     assert msa5.load_study(path, select="Bolts", limits=(9.94, None)).kind == "analytic"
     assert msa5.load_study(path, select="Study").kind == "agreement"
+
+
+def test_tables_side_by_side_do_not_share_a_gauge(saved):
+    data = GOOD | {"Gauge ID": ["G-1"] * 450} | columns(rows(changes=MISSES), CZECH)
+    studies = Reader(Sources()).read_all(saved(project_members({"Study": data}, command(), command(**CZECH_ROLES))))
+    assert [(each.settings.select, each.settings.gauge_id) for each in studies] == [("Rating", ""), ("X", "")]
+
+
+def test_the_worksheet_of_another_study_is_not_called_ignored(saved):
+    path = saved(project_members({"Study": GOOD, "Second": BAD, "Costs": {"EUR": [1.5]}}, command(), command("Second")))
+    assert msa5.load_study(path, select="Study").source.ignored_sheets == ("Costs",)

@@ -70,7 +70,7 @@ def test_a_file_with_two_gauges_asks_for_one(form):
 def test_report_writes_one_file_for_each_study(tmp_path):
     (tmp_path / "both.csv").write_text(TWO_GAUGES["column"])
     assert run("report", tmp_path / "both.csv", "-o", tmp_path / "r.html").returncode == 0
-    assert {path.name: "G/2" in path.read_text() for path in tmp_path.glob("*.html")} == {
+    assert {path.name: "G/2" in path.read_text("utf-8") for path in tmp_path.glob("*.html")} == {
         "r_G-1.html": False,
         "r_G_2.html": True,
     }
