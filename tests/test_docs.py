@@ -70,7 +70,9 @@ def test_each_layout_reads_as_the_page_says(tmp_path):
         study = msa5.load_study(tmp_path / "s.csv")
         designs.append(f"{len(study.parts)}x{len(study.appraisers)}x{study.trial_count}")
         assert (study.missing, len(study.accept)) == (0, 1), text
-    assert " ".join(designs) == "2x1x2 2x2x2 2x2x2 2x2x2 4x1x2 2x2x2 2x2x2 2x1x2 2x1x4 2x1x1 2x1x2 8x1x2 8x1x2 2x1x2 2x1x1"
+    assert (
+        " ".join(designs) == "2x1x2 2x2x2 2x2x2 2x2x2 4x1x2 2x2x2 2x2x2 2x1x2 2x1x4 2x1x1 2x1x2 8x1x2 8x1x2 2x1x2 2x1x1"
+    )
 
 
 def test_every_setting_and_statistic_is_documented():
@@ -89,10 +91,10 @@ def test_links_lead_somewhere(page):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace("'", "").replace(".", "").replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub("['.`]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("name", ["load_study", "analyze", "cohen_kappa"])
+@pytest.mark.parametrize("name", ["load_study", "analyze", "cohen_kappa", "plan", "compare"])
 def test_docstring_examples_run(name):
     runner, function = doctest.DocTestRunner(), getattr(msa5, name)
     for example in doctest.DocTestFinder().find(function, globs={name: function}):

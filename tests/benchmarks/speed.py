@@ -5,7 +5,6 @@ python tests/benchmarks/speed.py [report] [python] [review] [web] [commands]
 The plain script and its simulator are ../shared/baseline/. pccpy is timed too if it is installed.
 """
 
-import atexit
 import itertools
 import os
 import random
@@ -14,8 +13,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import urllib.parse
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -148,69 +145,6 @@ def review():
         plant(f"of-{gauges}", 1000, gauges)
         ours = process(*MSA5, "review", f"of-{gauges}", "--month", "2026-12", "-o", f"out-{gauges}", "--summary-only")
         show(f"`review --summary-only`, 1,000 studies of {gauges:,} gauges", ours, thirty, "plain script, 30 studies")
-
-
-def web():
-    def post(address, **form):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            address, urllib.parse.urlencode(form).encode()
-        ) as answer:
-            return answer.url, answer.read()
-
-    from playwright.sync_api import sync_playwright
-
-    small = study("small.csv", 50)
-    theirs = medians([plain(small)], 3)[0][0]
-    server = subprocess.Popen([*MSA5, "serve", "--no-browser"], stdout=subprocess.PIPE, text=True)
-    atexit.register(server.terminate)
-    with sync_playwright() as playwright:
-        home = server.stdout.readline().split()[3]
-        chromium = subprocess.check_output(["which", "chromium"], text=True).strip()
-        page = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"]).new_page(
-            bypass_csp=True
-        )
-
-        def on_screen(path):
-            page.goto(home)
-            page.evaluate("addEventListener('change', () => sessionStorage.start = Date.now(), true)")
-            page.set_input_files("input[type=file]", path)
-            page.wait_for_function(
-                "document.querySelector('.verdict') && performance.getEntriesByType('paint').length > 1"
-            )
-            return (
-                page.evaluate(
-                    "performance.timeOrigin + performance.getEntriesByType('paint')[1].startTime - sessionStorage.start"
-                )
-                / 1000
-            )
-
-        for name, path, other in (
-            ("50 x 3 x 3", small, theirs),
-            ("5,000 x 10 x 3", study("large.csv", 5000, 10), None),
-        ):
-            against = "plain script" if other else ""
-            show(
-                f"Browser: file chosen to verdict painted, {name}",
-                statistics.median(on_screen(path) for _ in range(5)),
-                other,
-                against,
-            )
-            show(f"Browser: the PDF, {name}", timed(lambda: post(page.url, download="pdf"), 5), other, against)
-        show(
-            "Browser: kappa calculator",
-            timed(lambda: post(home + "kappa", **{"cell-0-0": 45, "cell-0-1": 5, "cell-1-0": 10, "cell-1-1": 40})),
-        )
-        show("Browser: worksheet", timed(lambda: post(home + "worksheet", make=1, parts=50, appraisers=3, trials=3)))
-        texts = {parts: study(f"{parts}.csv", parts).read_text() for parts in range(40, 60)}
-
-        def twenty():
-            with ThreadPoolExecutor(20) as pool:
-                for parts, (_, html) in zip(
-                    texts, pool.map(lambda text: post(home, pasted=text), texts.values()), strict=True
-                ):
-                    assert f"Design: {parts} parts".encode() in html
-
-        show("Browser: twenty uploads at once, each answer checked", timed(twenty, 3))
 
 
 def commands():

@@ -218,6 +218,14 @@ def test_a_tester_with_more_trials_than_parts_is_not_read_sideways():
     assert str(study.design) == "1 appraiser × 16 trials × 6 parts"
 
 
+def test_a_stacked_table_on_its_side_is_not_read_as_one_part():
+    lines = [["Part", "Appraiser", "Trial", "Rating", "Standard"], *sorted(stacked(body()))]
+    for line in lines[1:]:
+        line[0] = line[0] if line[1:3] == ["Ana", 1] else ""
+    with pytest.raises(msa5.InputError):
+        read(text(*zip(*lines, strict=True)))
+
+
 def test_serial_numbers_of_sixteen_digits_stay_apart():
     lines = body(first=2026110300000001)
     assert ratings_of(read(workbook([HEAD, *lines]))) == truth(lines)

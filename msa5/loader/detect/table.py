@@ -12,10 +12,14 @@ from msa5.loader.detect.block import Block
 from msa5.loader.detect.ratings import rating_columns
 from msa5.loader.detect.rows import data_rows
 from msa5.loader.detect.ticks import tick_lines
+from msa5.loader.headings import read_heading
 from msa5.loader.tables import Placed
-from msa5.loader.vocabulary import field_name
+from msa5.loader.vocabulary import Sense, field_name
 from msa5.settings import HEADER_FIELDS, Settings
 from msa5.settings.layout import FACTS, Line, Role
+
+_FIRST_IDS = 10
+_ROW_LABELS = (Sense.APPRAISER, Sense.TRIAL, Sense.RATING, Sense.STANDARD)
 
 
 def table_of(block: Block, settings: Settings) -> Placed | None:
@@ -70,6 +74,10 @@ def _is_table(roles: Assignment, lines: dict[int, Line]) -> bool:
         return False
     if Role.PART not in single:  # Only a wide table can do without ids, since each of its rows is a part.
         return len(lines) > 1 and Role.APPRAISER not in single and Role.TRIAL not in single
+    # Words such as "Rating" and "Reference" in the place of ids label the rows of a transposed table.
+    ids = sample.texts(single[Role.PART])[:_FIRST_IDS]
+    if sum(read_heading(text).sense in _ROW_LABELS for text in ids) * 2 > len(ids):
+        return False
     # A summary has one row for each appraiser.
     who = single.get(Role.APPRAISER)
     return who is None or not sample.filled(who) or not 1 < sample.values(who) == len(sample.rows)
