@@ -70,6 +70,24 @@ def test_every_criterion_of_a_rule_set_is_planned_for(tmp_path):
         assert repr(plan)
 
 
+def test_appraisers_who_rate_alike_are_compared_once():
+    study = flawless_study(
+        Design.of(22, 100, 2, Settings()), 7, Settings(), RuleSet(name="r", cohen_kappa=Limits(acceptable=0.8))
+    )
+    wrong = np.zeros((100, 2, 7), bool)
+    wrong[3, 0, 0] = wrong[60, 0, 1] = True
+    kappas = [each.kappa for each in statistics(chances.with_errors(study, BAD, wrong)).cohen]
+    # The two who err differ in 2 of 44 ratings, and each calls 13 bad.
+    assert min(kappas) == pytest.approx(1 - 2 * 44 / (2 * 13 * 31))
+    assert len(kappas) == 6
+
+
+def test_chances_that_leave_out_grr_say_so(tmp_path):
+    (tmp_path / "r.toml").write_text("miss_rate = { acceptable = 2 }\npercent_grr = { acceptable = 10 }")
+    assert "less likely" in " ".join(repr(msa5.plan(rules=tmp_path / "r.toml")).split())
+    assert "less likely" not in " ".join(repr(msa5.plan()).split())
+
+
 def test_a_simulation_that_the_verdict_contradicts_gives_no_plan(monkeypatch):
     monkeypatch.setattr(ErrorStudies, "error_rate", lambda self: np.zeros(len(self.wrong)))
     with pytest.raises(msa5.CrossCheckError):

@@ -24,11 +24,21 @@ _HAIRBREADTH = 1e-4
 """As a share of the tolerance. Parts this close to a limit are the hardest test, and give the narrowest grey zone."""
 
 
+class _PlannedStudy(Study):
+    """A study that is only judged, and never reported."""
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """Appraisers with the same ratings have the same kappas, so one pair stands for all that are like it."""
+        ratings = [each.tobytes() for each in self.ratings]
+        return list({(ratings[one], ratings[other]): (one, other) for one, other in super().pairs}.values())
+
+
 def flawless_study(design: Design, bad: int, settings: Settings, rules: RuleSet) -> Study:
     """A good/bad study of the design without reference values. The bad parts come first."""
     parts, appraisers = len(design.parts), len(design.appraisers)
     standard = np.where(np.arange(parts) < bad, BAD, GOOD).astype(np.int8)
-    return Study(
+    return _PlannedStudy(
         parts=design.parts,
         appraisers=design.appraisers,
         categories=("good", "bad"),

@@ -72,6 +72,8 @@ def _design(plan: PlanFigures) -> list[Block]:
     blocks: list[Block] = [meets]
     if plan.rules.percent_grr:
         blocks.append(msg("%GRR depends on the reference values, not on error rates, so no chance is given for it."))
+        if plan.curves:
+            blocks.append(msg("The chances below are those of meeting the other limits. A pass may be less likely."))
     needed = plan.rules.evidence
     if not plan.settings.limits and (plan.rules.percent_grr or needed.near_share or needed.beyond_share):
         blocks.append(msg("The rule set also asks for parts close to the limits. Give the limits to see which."))

@@ -47,7 +47,8 @@ class Plan(PlanFigures):
     ) -> float:
         """The chance to pass at one true error rate, with no errors of the other kind.
 
-        With `repeated`, a part is misjudged by everyone in every trial, or never.
+        With `repeated`, a part is misjudged by everyone in every trial, or never. If the rule set also
+        judges %GRR, this is the chance to meet its other limits, and a pass may be less likely.
         """
         rates = {"miss_rate": miss_rate, "false_alarm_rate": false_alarm_rate}
         given = [(criterion, rate) for criterion, rate in rates.items() if rate is not None]
