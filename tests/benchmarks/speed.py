@@ -1,6 +1,6 @@
 """Time msa5 beside the plain script, in one run and on fresh seeds (Linux and macOS).
 
-python tests/benchmarks/speed.py [report] [python] [review] [web] [commands]
+python tests/benchmarks/speed.py [report] [python] [review] [commands]
 
 The plain script and its simulator are ../shared/baseline/. pccpy is timed too if it is installed.
 """
@@ -172,7 +172,7 @@ def commands():
 if __name__ == "__main__":
     if not BASELINE.is_dir():
         sys.exit("The plain script is not in ../shared/baseline.")
-    parts = {part.__name__: part for part in (report, python, review, web, commands)}
+    parts = {part.__name__: part for part in (report, python, review, commands)}
     if len(sys.argv) == 2:
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)

@@ -49,7 +49,7 @@ def test_settings_as_notepad_saves_them(tmp_path, encoding):
         ({"limits": ("a", 1)}, "low then high"),
         ({"confidence": 5}, "0.95 or 95"),
         ({"language": "fr"}, "en and de"),
-        ({"rules": "ford"}, "aiag, bosch, ford, signal_detection or a TOML file"),
+        ({"rules": "toyota"}, "aiag, bosch, ford, signal_detection or a TOML file"),
         ({"date": "03/04/2026"}, "two ways"),
         ({"encoding": "rot13"}, "unknown"),
         ({"interval_months": 0}, "interval_months cannot be"),
