@@ -137,6 +137,22 @@ def test_the_values_asked_for_are_just_enough(rules, appraisers):
     assert (verdict(values), verdict(values[1:])) == ("acceptable", "incomplete")
 
 
+@pytest.mark.parametrize("more", [{}, {"process_sigma": 0.5}, {"studied_limit": "upper"}])
+def test_a_perfect_gauge_passes_on_grr_with_the_farthest_values_asked_for(more):
+    judging = {"rules": "signal_detection", "limits": (10, 20), **more}
+    values = [15] * 20
+    for wanted in msa5.plan(**judging).wanted:
+        values += [wanted.high if wanted.low in (10, 20) else wanted.low] * wanted.count
+    lines = [
+        [part, name, trial, label, label, value]
+        for part, value in enumerate([*values, 25, 25])
+        for label in ["OK" if 10 <= value <= 20 else "NOK"]
+        for name in "ABC"
+        for trial in (1, 2, 3)
+    ]
+    assert analysed(pd.DataFrame(lines, columns=[*HEAD, "Reference value"]), **judging).verdict == "acceptable"
+
+
 @pytest.mark.parametrize("values", [{"bad": 0}, {"bad": 50}, {"trials": 0}, {"parts": 10**6}, {"rules": "nobody"}])
 def test_numbers_that_make_no_study_are_refused(values):
     with pytest.raises(msa5.InputError):
