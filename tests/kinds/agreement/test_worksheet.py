@@ -120,6 +120,17 @@ def test_long_names_are_printed_whole(tmp_path, soffice):
     assert "".join(key).count(part) == 250
 
 
+@pytest.mark.parametrize(("parts", "paper"), [(20, "a4"), (35, "letter")])
+def test_a_printed_trial_can_be_filled_in_by_hand(tmp_path, soffice, parts, paper):
+    pair = Pair(tmp_path, parts, paper=paper, categories="Fine, Burr&Pit")
+    sheet = pair.book["Ana"]
+    millimetres = sheet.row_dimensions[pair.lines()[0][0].row].height * sheet.page_setup.scale / 100 * 25.4 / 72
+    assert millimetres > 5
+    printed = pages(convert(soffice, tmp_path, "pdf", pair.made.path) / "s.pdf")
+    assert len(printed) == 4
+    assert all("Fine; Burr&Pit" in page for page in printed)
+
+
 def test_awkward_names_and_ordered_grades(tmp_path):
     people = ("=Sum(1)", "Standard", "a/b", "a:b", "Sample lab")
     pair = Pair(tmp_path, "007;7;=A1;P/1", people, order=["low, dull", "+", "high"])

@@ -35,6 +35,10 @@ _PAGE_WIDTH = 72
 _LARGEST_SCALE = 80
 """In percent. At this size a trial of 50 parts fits on one page."""
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409  # In points. The second is Excel's limit.
+_PAGE_HEIGHT = 660
+"""The points between the margins of Letter, the shorter paper, less a reserve for programs that round rows up."""
+_HANDWRITING_HEIGHT = 22  # In points on paper, which is about that of ruled paper
+_LONGEST_PAGE_HEADER = 100  # In characters. More would not fit on one line.
 _LONGEST_SHEET_NAME = 27  # Excel allows 31 characters, which leaves room for a number.
 _HANDWRITING = "0" * 18  # The room that a column leaves for a few written words
 _PAPERS = {"a4": 9, "letter": 1}  # Excel's numbers for them
@@ -124,6 +128,10 @@ class _Form:
         sheet, top = self._sheet(self._sheet_name(appraiser), mark, fields, columns)
         self._drop_down(sheet, top, len(own), 4)
         self._page_per_trial(sheet, top, len(own))
+        # Paper has no drop-down list. In a page header, & starts a code unless it is doubled.
+        allowed = f"{self.say(msg('Allowed ratings'))}: {list_text(self.design.categories)}".replace("&", "&&")
+        if len(allowed) <= _LONGEST_PAGE_HEADER:
+            sheet.set_header("&C" + allowed)
 
     def key_sheet(self, presentations: Sequence[Presentation], mark: str) -> None:
         appraisers, trials, orders, codes, parts = zip(*presentations, strict=True)
@@ -181,30 +189,39 @@ class _Form:
         sheet.write_string(0, 0, self.say(msg("Attribute agreement study")), self.title)
         if mark:
             sheet.write_string(1, 0, mark, self.mark)
+        header_lines = 4 + len(fields)  # With the title, the mark, a gap and the headings
         for row, (label, (_, value)) in enumerate(zip(labels, fields, strict=True), 2):
             text = list_text(value) if isinstance(value, tuple) else "" if value is None else str(value)
             sheet.write_string(row, 0, label, self.label)
             sheet.merge_range(row, 1, row, len(columns) - 1, "", self.entry)
             if text:
                 sheet.write_string(row, 1, text, self.entry)
-                self._fit(sheet, row, _lines(text, sum(widths[1:])))
+                lines = _lines(text, sum(widths[1:]))
+                self._fit(sheet, row, lines)
+                header_lines += lines - 1
         top = len(fields) + 4
         sheet.write_row(top - 1, 0, [self.say(column.head) for column in columns], self.head)
-        self._fill(sheet, top, columns, widths)
+        scale = min(_LARGEST_SCALE, 100 * _PAGE_WIDTH // (sum(widths) + len(widths)))
+        self._fill(sheet, top, columns, widths, self._row_height(scale, header_lines))
         sheet.set_paper(_PAPERS[self.settings.paper])
         sheet.set_margins(0.6, 0.6, 0.7, 0.7)
         # "Fit to one page wide" would make Excel drop the page breaks between trials.
-        sheet.set_print_scale(min(_LARGEST_SCALE, 100 * _PAGE_WIDTH // (sum(widths) + len(widths))))
+        sheet.set_print_scale(scale)
         sheet.center_horizontally()
         sheet.set_footer("&L&A&R&P / &N")
         sheet.hide_gridlines(2)
         return sheet, top
 
+    def _row_height(self, scale: int, header_lines: int) -> int:
+        """Rows are high enough to write in, as far as all parts still fit on one page."""
+        room = 100 * _PAGE_HEIGHT // scale - _LINE_HEIGHT * header_lines
+        return min(room // len(self.design.parts), 100 * _HANDWRITING_HEIGHT // scale)
+
     def _column_width(self, column: _Column) -> int:
         texts = {*map(str, column.cells), *column.room_for}
         return min(_WIDEST, max(_NARROWEST, _width(self.say(column.head), bold=True), *map(_width, texts)))
 
-    def _fill(self, sheet: Any, top: int, columns: Sequence[_Column], widths: Sequence[int]) -> None:
+    def _fill(self, sheet: Any, top: int, columns: Sequence[_Column], widths: Sequence[int], height: int) -> None:
         lines = [1] * len(columns[0].cells)
         for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
             style = self.number if column.is_number else self.box
@@ -218,12 +235,12 @@ class _Form:
                 if width == _WIDEST:
                     lines[row] = max(lines[row], _lines(str(cell) or max(column.room_for, key=len, default=""), width))
         for row, count in enumerate(lines, top):
-            self._fit(sheet, row, count)
+            self._fit(sheet, row, count, height)
 
     @staticmethod
-    def _fit(sheet: Any, row: int, lines: int) -> None:
-        if lines > 1:
-            sheet.set_row(row, min(_LINE_HEIGHT * lines, _TALLEST_ROW))
+    def _fit(sheet: Any, row: int, lines: int, least: int = 0) -> None:
+        if (height := max(_LINE_HEIGHT * lines, least)) > _LINE_HEIGHT:
+            sheet.set_row(row, min(height, _TALLEST_ROW))
 
     def _page_per_trial(self, sheet: Any, top: int, count: int) -> None:
         """So that nobody sees their earlier ratings, and the organiser has each run on a page of its own."""
