@@ -62,10 +62,14 @@ class Acceptances:
 
     @property
     def trend(self) -> int:
-        """1 if the share accepted rises with the value, -1 if it falls, and 0 if it does neither."""
+        """1 if the share accepted rises with the value, -1 if it falls, and 0 if it does neither.
+
+        Only the order of the values counts, so that one stray part far from the others cannot turn the trend.
+        """
         if len(self.values) < 2:
             return 0
-        return int(np.sign(_correlation(self.values, self.accepted / self.tried)))
+        ranks = np.searchsorted(np.unique(self.values), self.values).astype(float)
+        return int(np.sign(_correlation(ranks, self.accepted / self.tried)))
 
 
 @dataclass(frozen=True)
@@ -191,6 +195,17 @@ def fit_line(parts: Acceptances, limit: float) -> Line | Undefined:
         p=t if isinstance(t, Undefined) else 2 * t_tail(abs(t), df),
         is_aiag_test=is_aiag_test,
     )
+
+
+def any_above_half(counts: Counts, tried: Counts, confidence: float) -> bool:
+    """Whether some count exceeds half its trials by more than chance.
+
+    It is the sign test with a continuity correction, at Bonferroni's level for so many counts.
+    """
+    if not len(counts):
+        return False
+    critical = normal_critical(1 - (1 - confidence) / len(counts))
+    return bool((2 * counts - tried - 1 > critical * np.sqrt(tried)).any())
 
 
 def _correlation(first: Floats, second: Floats) -> float:

@@ -196,4 +196,8 @@ def _limits(study: AnalyticStudy) -> Table:
         [msg("Evidence needed"), needed, credit("trials", "mixed_parts", default=msg("Minitab's data requirements"))],
     ]
     head = [msg("Criterion"), msg("Acceptable / marginal"), msg("Source")]
-    return Table(msg("Limits of the verdict"), [head], rows, text_columns=(0, 1, 2))
+    note = msg(
+        "A bias counts only if it is significant: by the test of bias = 0, or because a part was decided wrongly in "
+        "significantly more than half its trials."
+    )
+    return Table(msg("Limits of the verdict"), [head], rows, [note], text_columns=(0, 1, 2))

@@ -65,7 +65,14 @@ def limit_gaps(study: AnalyticStudy, fit: LimitFit) -> Iterator[Finding]:
             if fit.side is Side.LOWER
             else msg("The acceptances do not fall steadily with the value at the upper limit.")
         )
-        yield Finding("no_trend", problem, msg("Measure the parts again, and check that none was mixed up."))
+        action = msg("Measure the parts again, and check that none was mixed up.")
+        if is_reversed:
+            extremes = np.flatnonzero(fit.fitted & ~study.acceptances.mixed)
+            action = msg(
+                "Measure the parts again, above all {parts}, and check that none was mixed up.",
+                parts=[study.parts[part] for part in extremes],
+            )
+        yield Finding("no_trend", problem, action)
         return
 
     for extreme, direction, problem in (

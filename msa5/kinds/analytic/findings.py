@@ -72,12 +72,29 @@ def _always_accepted(study: AnalyticStudy) -> Iterator[Finding]:
 def _outside_the_scope(study: AnalyticStudy, fits: Sequence[LimitFit]) -> Iterator[Finding]:
     """Confining a study to one limit must not hide that the gauge fails at the other."""
     for fit in fits:
-        if study.specification.studied in (None, fit.side) or any(limit_gaps(study, fit)):
+        if study.specification.studied in (None, fit.side):
             continue
-        if any(score.grade is not Verdict.ACCEPTABLE for score in scores_of(study, fit)):
-            limit = LIMITS_IN_TEXT[fit.side]
+        limit = LIMITS_IN_TEXT[fit.side]
+        if any(limit_gaps(study, fit)):
+            yield from _mostly_wrong(study, fit)
+        elif any(score.grade is not Verdict.ACCEPTABLE for score in scores_of(study, fit)):
             found = msg("The verdict leaves out {limit}, where the gauge is not acceptable.", limit=limit)
             yield Finding("other_limit_fails", found, msg("Do not use the gauge for that limit."))
+
+
+def _mostly_wrong(study: AnalyticStudy, fit: LimitFit) -> Iterator[Finding]:
+    """The parts that speak against the gauge at a limit which has too few for a fit."""
+    is_good = study.specification.holds(study.reference_values)
+    wrong = np.where(is_good, study.tried - study.accepted, study.accepted)
+    # Bad parts that were always accepted have a finding of their own.
+    named = fit.members & (2 * wrong > study.tried) & ~study.acceptances.always
+    if named.any():
+        found = msg(
+            "The verdict leaves out {limit}, where most decisions on {parts:part|parts} {parts} were wrong.",
+            limit=LIMITS_IN_TEXT[fit.side],
+            parts=[study.parts[part] for part in np.flatnonzero(named)],
+        )
+        yield Finding("other_limit_errs", found, msg("Confirm the reference values, and check the gauge's setting."))
 
 
 def _doubtful_fit(study: AnalyticStudy, fit: LimitFit) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from msa5.kinds.analytic.study import AnalyticStudy
 from msa5.kinds.grading import decided_by, grade
 from msa5.kinds.measures import LIMITS_IN_TEXT
 from msa5.settings.rules import Limits
-from msa5.stats.analytic import Line
+from msa5.stats.analytic import Line, any_above_half
 from msa5.stats.figures import Figure, Undefined
 from msa5.stats.specification import Side
 from msa5.text.messages import Message, Number, msg
@@ -76,12 +76,22 @@ def scores_of(study: AnalyticStudy, fit: LimitFit) -> Iterator[Score]:
         yield Score("percent_grr", fit.side, fit.percent_grr, rules.grr_limits)
     if isinstance(fit.line, Line) and not isinstance(fit.bias_percent, Undefined):
         limits = rules.analytic.lenient_bias if fit.lets_bad_parts_through else rules.analytic.strict_bias
-        yield Score("bias", fit.side, fit.bias_percent, limits, not is_significant(fit.line.p, study))
+        yield Score("bias", fit.side, fit.bias_percent, limits, not _is_significant(study, fit, fit.line.p))
 
 
-def is_significant(p: Figure, study: AnalyticStudy) -> bool:
-    """A bias that cannot be tested counts against the gauge."""
-    return isinstance(p, Undefined) or p < 1 - study.settings.confidence
+def _is_significant(study: AnalyticStudy, fit: LimitFit, p: Figure) -> bool:
+    """A bias that cannot be tested counts against the gauge.
+
+    The line's test loses its power where the parts scatter about the line, so the counts themselves may show the bias.
+    """
+    confidence = study.settings.confidence
+    if isinstance(p, Undefined) or p < 1 - confidence:
+        return True
+    parts = study.acceptances.where(fit.fitted)
+    is_good = fit.side.outward * (parts.values - fit.limit) <= 0
+    if fit.lets_bad_parts_through:
+        return any_above_half(parts.accepted[~is_good], parts.tried[~is_good], confidence)
+    return any_above_half((parts.tried - parts.accepted)[is_good], parts.tried[is_good], confidence)
 
 
 def _reason(score: Score, fits: Sequence[LimitFit]) -> Message:

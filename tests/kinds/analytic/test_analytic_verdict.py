@@ -152,3 +152,30 @@ def test_it_shows_in_a_notebook():
     result = upper(at_upper())
     assert isinstance(result.to_frame(), pd.DataFrame)
     assert "repeatability" in result._repr_html_()
+
+
+@pytest.mark.parametrize(("bias", "verdict"), [(20, "unacceptable"), (4, "marginal"), (-20, "marginal")])
+def test_scatter_about_the_line_excuses_no_bias(bias, verdict):
+    data = at_upper(100 + bias, step=0.2, accepted=[25, 4, 22, 5, 21, 6, 20, 0]).assign(Trials=25)
+    mirrored = data.assign(**{"Reference value": 100 - data["Reference value"]})
+    assert upper(data).upper.line.p > 0.05
+    assert (upper(data).verdict, upper(mirrored, studied_limit="lower").verdict) == (verdict, verdict)
+
+
+@pytest.mark.parametrize(("counts", "expected"), [([], False), ([14], False), ([15], True), ([15, 0, 0], False)])
+def test_the_sign_test(counts, expected):
+    # By the binomial table, 14 and 15 of 20 have two-sided p of 0.115 and 0.041.
+    assert analytic.any_above_half(np.array(counts), np.full(len(counts), 20), 0.95) is expected
+
+
+@pytest.mark.parametrize(("value", "accepted", "named"), [(130, 20, "8 and 9"), (70, 0, "1 and 9")])
+def test_a_stray_part_is_named_and_does_not_turn_the_study_to_the_other_limit(value, accepted, named):
+    result = upper(counted([*at_upper()["Reference value"], value], [*FALLING, accepted]))
+    assert (result.verdict, result.lower, codes(result)[0]) == ("incomplete", None, "no_trend")
+    assert named in str(result.judgement.reason)
+
+
+@pytest.mark.parametrize(("value", "accepted", "is_named"), [(30, 0, True), (-20, 19, True), (-20, 0, False)])
+def test_wrong_decisions_at_the_limit_left_out_stay_in_sight(value, accepted, is_named):
+    result = upper(counted([*at_upper()["Reference value"], value], [*FALLING, accepted]))
+    assert any("on part 9 were wrong" in str(each.message) for each in result.findings) is is_named
