@@ -15,6 +15,7 @@ _LONGEST_ID = 60  # Characters of an id that are looked at
 _WORDS_IN_AN_ID = 5  # More words make a sentence.
 _WORDS_IN_A_LABEL = 4
 _HIGHEST_GRADE = 10
+_SERIAL = re.compile(r"[^\W\d]+[-/]?\d[\w/-]*")  # Such as P17 or SN-0042-B
 
 
 class Shape(IntEnum):
@@ -32,7 +33,7 @@ class Shape(IntEnum):
 def shape(text: str) -> int:
     if not text or text.isdigit():
         return Shape.NUMBER if text else Shape.EMPTY
-    if text[-1].isdigit() and text[0].isalpha() and text.replace("-", "").isalnum():  # Most ids, like P17, end here.
+    if _SERIAL.fullmatch(text):  # Most ids end here.
         return Shape.WITH_DIGITS
     if text.endswith(":") or text.startswith("%") or is_example(text):
         return Shape.CAPTION

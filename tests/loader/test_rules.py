@@ -308,6 +308,13 @@ def test_a_helper_that_no_longer_fits_the_ratings_is_a_question():
     assert "leaving out 24 cells" in str(answer.outcome)
 
 
+def test_a_helper_may_run_through_parts_that_nobody_rated():
+    lines = [[*line, "Y" if len(set(line[1:5])) == 1 else "N"] for line in body()]
+    for line in lines[8:20:3]:
+        line[1:5], line[-1] = [""] * 4, "N"
+    assert read(text([*HEAD, "All agree"], *lines)).missing == 16
+
+
 def test_a_folders_layout_serves_the_files_that_fit_it(tmp_path):
     odd = ["Ding", "w", "x", "y", "z", "Soll?"]
     lines = [{"at": "A", "role": "part"}, {"at": "F", "role": "standard"}]

@@ -7,6 +7,11 @@ from msa5.loader.detect.sample import Sample
 from msa5.loader.vocabulary import Sense
 from msa5.settings import Settings
 from msa5.settings.layout import Role
+from msa5.text.errors import InputError
+from msa5.text.messages import msg
+from msa5.text.pool import distinct
+
+_NO_NAMES = 20_000  # So many different texts are far past the limit, whatever else stands in the column.
 
 
 class Assignment:
@@ -33,6 +38,9 @@ class Assignment:
                 else:
                     self.single[role] = column
         self.free = set(self.headings).difference(self.single.values(), *self.listed.values())
+        for column in self.headed(Sense.APPRAISER):
+            if (count := len(distinct(block.sheet.codes[block.body.start : block.body.stop, column]))) > _NO_NAMES:
+                raise InputError(msg("The study has {count} appraisers; the limit is 100.", count=count))
         likely = [*self.headed(Sense.PART), *self.headed(Sense.WEAK_PART), None]
         self.sample = Sample(block, self.single.get(Role.PART, likely[0]))
 

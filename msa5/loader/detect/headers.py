@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,6 +26,7 @@ MAX_LINES = 3000
 TOP_ROWS = 60
 """A header block, instructions and a legend take fewer rows than this."""
 _SEARCHED_CELLS = 200_000  # A long table has one header or repeats it, so its first cells have every heading.
+_DIGIT = re.compile(r"\d")
 _MOST_BLOCKS = 2000
 _NEAR_ROWS = 3  # On either side of a row
 _COMPARED_HEADINGS = 2  # Blocks side by side go on alike after their part columns.
@@ -98,7 +100,7 @@ def _holds_ratings(sheet: Sheet, row: int) -> bool:
 
 def _names_part(text: str) -> bool:
     """ "No" and "N" may also be ratings, so they start no table by themselves."""
-    is_short = 0 < len(text) < _LONGEST_PART_HEADING and not text[-1].isdigit() and not text.endswith(":")
+    is_short = 0 < len(text) < _LONGEST_PART_HEADING and not _DIGIT.search(text) and not text.endswith(":")
     return is_short and not is_mark(text) and read_heading(text).sense in PARTS
 
 

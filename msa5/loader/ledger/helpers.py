@@ -41,7 +41,8 @@ def clear_helpers(leftover: Leftover, tables: Sequence[Placed], workings: Workin
 def _clear_beside(view: Leftover, rows: Index, groupings: Sequence[Grouping], workings: Workings) -> None:
     groups, of_row = groupings[0]
     is_blank = np.bincount(groups, workings.labels != EMPTY) == 0
-    used = rows[(of_row < 0) | ~is_blank[of_row]]
+    is_used = (of_row < 0) | ~is_blank[of_row]
+    used, unused = rows[is_used], rows[~is_used]
     for column in np.flatnonzero(view.marks[used].any(axis=0)).tolist():
         heading = _heading(view, int(rows[0]), column)
         texts = list(filter(None, view.sheet.pool.texts(distinct(view.sheet.codes[rows, column])[:CHECKED_PARTS])))
@@ -55,6 +56,8 @@ def _clear_beside(view: Leftover, rows: Index, groupings: Sequence[Grouping], wo
             codes, heading, in_own_labels, groupings, workings
         ):
             view.marks[used, column] = False
+            # A formula gives one and the same value in every row without ratings.
+            view.marks[unused, column] &= len(distinct(view.sheet.codes[unused, column])) > 1
             view.marks[used[-1] : _end_of_formula(view, int(used[-1]), column), column] = False
 
 
