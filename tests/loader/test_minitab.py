@@ -283,3 +283,87 @@ def test_tables_side_by_side_do_not_share_a_gauge(saved):
 def test_the_worksheet_of_another_study_is_not_called_ignored(saved):
     path = saved(project_members({"Study": GOOD, "Second": BAD, "Costs": {"EUR": [1.5]}}, command(), command("Second")))
     assert msa5.load_study(path, select="Study").source.ignored_sheets == ("Costs",)
+
+
+def wide(data, mark=""):
+    """The ratings with a column for each appraiser and trial, and the command's list of them."""
+    found = {}
+    for name, trial, rating in zip(data["Appraiser"], data["Trial"], data["Rating"], strict=True):
+        found.setdefault(f"{name}{mark}-{trial}", []).append(rating)
+    return found, {"RESPONSE": "+".join(found), "SAMPLES": None, "APPRAISERS": None}
+
+
+@pytest.mark.parametrize("parts", [{}, {"Part": GOOD["Part"][:50]}])
+@pytest.mark.parametrize("standard", ["Y", "Wahr", "_unnamed"])
+def test_the_standard_of_ratings_in_multiple_columns_is_no_appraiser(saved, parts, standard):
+    ratings, form = wide(BAD)
+    data = parts | {standard: BAD["Standard"][:50]} | ratings
+    path = saved(project_members({"Study": data}, command(**form, ATTRIBUTE=standard)))
+    assert computed(analysed(path)) == computed(analysed(frame(changes=MISSES)))
+
+
+@pytest.mark.parametrize("standard", ["Y", "Z"], ids=["shared standard", "own standard"])
+def test_two_analyses_of_multiple_columns_are_two_studies(saved, standard):
+    (before, first), (after, second) = wide(BAD), wide(GOOD, "x")
+    data = {"Y": GOOD["Standard"][:50]} | before | {standard: GOOD["Standard"][:50]} | after
+    commands = [
+        command(**first, ATTRIBUTE="Y", PRODUCT="Old"),
+        command(**first | {"RESPONSE": "A-1+A-2"}, ATTRIBUTE=None),
+        command(**second, ATTRIBUTE=standard, PRODUCT="New"),
+    ]
+    studies = Reader(Sources()).read_all(saved(project_members({"Study": data}, *commands)))
+    assert [(each.settings.part_name, str(msa5.analyze(each).verdict)) for each in studies] == [
+        ("Old", "unacceptable"),
+        ("New", "acceptable"),
+    ]
+
+
+def test_multiple_columns_beside_a_stacked_table(saved):
+    ratings, form = wide(BAD)
+    data = GOOD | {"Y": BAD["Standard"][:50]} | ratings
+    path = saved(project_members({"Study": data}, command(), command(**form, ATTRIBUTE="Y")))
+    assert verdicts(path) == {"Rating": "acceptable", "A-1 … C-3": "unacceptable"}
+
+
+def test_multiple_columns_need_names(saved):
+    data = {"_1": GOOD["Standard"][:50], "_2": GOOD["Standard"][:50]}
+    path = saved(project_members({"Study": data}, command(RESPONSE="_1+_2", **dict.fromkeys(list(CZECH_ROLES)[1:]))))
+    with pytest.raises(msa5.InputError, match="columns without names"):
+        msa5.load_study(path)
+
+
+BOLTS = {
+    "Piece": list(range(8)),
+    "Reference": [9.9 + step / 100 for step in range(8)],
+    "Acceptances": [0, 1, 3, 5, 8, 16, 18, 20],
+}
+
+
+def test_an_analytic_table_on_an_analysed_worksheet_is_a_study(saved):
+    path = saved(project_members({"Study": GOOD | BOLTS}, command()))
+    assert msa5.load_study(path, select="Acceptances", limits=(9.94, None)).kind == "analytic"
+    assert analysed(path, select="Rating").verdict == "acceptable"
+
+
+def relabelled(labels, trials):
+    missed = {(part, "B", trial): labels[0] for part in range(1, 9) for trial in trials}
+    return columns(rows(labels=labels, changes=missed), CZECH)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        relabelled((1, 0), [1, 2, 3]),
+        {name: cells for name, cells in relabelled(("dobrý", "vadný"), [1]).items() if name != "Y"},
+        dict(zip(["Kus", "Hodnota", "Přijato"], BOLTS.values(), strict=True)),
+    ],
+    ids=["numbers", "words", "analytic"],
+)
+def test_a_study_with_other_names_and_labels_is_not_passed_over(saved, other):
+    with pytest.raises(Question, match="“Retest” may hold"):
+        verdicts(saved(project_members({"Study": GOOD, "Retest": other}, command())))
+
+
+def test_a_header_field_that_is_typed_once(saved):
+    path = saved(project_members({"Study": GOOD | {"Gauge ID": ["G-7"]}}, command()))
+    assert msa5.load_study(path).settings.gauge_id == "G-7"

@@ -50,12 +50,21 @@ class Command:
         The header fields that were typed into its dialog.
     printed
         Minitab's own results, as far as the project holds them.
+    responses, standard, samples
+        The positions of the columns that it names and that the worksheet still has, whatever its form.
     """
 
     columns: Mapping[Role, int]
     fields: Mapping[str, str]
     is_ordinal: bool
     printed: tuple[Printed, ...]
+    responses: frozenset[int]
+    standard: int | None
+    samples: int | None
+
+    @property
+    def used(self) -> frozenset[int]:
+        return self.responses | {each for each in (self.standard, self.samples) if each is not None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,9 +198,21 @@ def _command(item: CommandItem, filled: Mapping[str, int], archive: Archive) -> 
             printed += printed_figures(archive.parsed(f"{group.uri}.json", Output), "ATTRIBUTE" in arguments)
     except DAMAGE:
         printed = []  # The ratings are whole without the results.
+    listed = arguments.get("RESPONSE")
+    responses = [_position(each, filled) for each in listed] if isinstance(listed, list) else []
     return Command(
-        columns, {key: text for key, text in fields.items() if tidy(text)}, "ORDINAL" in arguments, (*printed,)
+        columns=columns,
+        fields={key: text for key, text in fields.items() if tidy(text)},
+        is_ordinal="ORDINAL" in arguments,
+        printed=tuple(printed),
+        responses=frozenset(each for each in responses if each is not None),
+        standard=_position(arguments.get("ATTRIBUTE"), filled),
+        samples=_position(arguments.get("SAMPLES"), filled),
     )
+
+
+def _position(argument: Any, filled: Mapping[str, int]) -> int | None:
+    return filled.get(str(argument.get("_unique_id"))) if isinstance(argument, dict) else None
 
 
 def _columns(arguments: Mapping[str, Any], filled: Mapping[str, int]) -> dict[Role, int]:
@@ -200,6 +221,5 @@ def _columns(arguments: Mapping[str, Any], filled: Mapping[str, int]) -> dict[Ro
     if not isinstance(responses, list) or len(responses) != 1 or not arguments.keys() >= {"SAMPLES", "APPRAISERS"}:
         return {}
     named = {Role.RATING: responses[0]} | {role: arguments[key] for key, role in _ROLES.items() if key in arguments}
-    identifiers = {role: str(each.get("_unique_id")) for role, each in named.items() if isinstance(each, dict)}
-    columns = {role: filled[each] for role, each in identifiers.items() if each in filled}
+    columns = {role: position for role, each in named.items() if (position := _position(each, filled)) is not None}
     return columns if len(set(columns.values())) == len(named) else {}

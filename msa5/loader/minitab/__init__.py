@@ -15,6 +15,7 @@ from msa5.loader.content import rating_key
 from msa5.loader.detect.block import SETTING_OF, named_columns
 from msa5.loader.minitab.commands import analyses, borrowed_analyses, column_names, columns_named, stated_tables
 from msa5.loader.minitab.screening import has_known_headings, may_hold_study
+from msa5.loader.minitab.unstated import detected_layout, holds_further_study
 from msa5.loader.questions import Question
 from msa5.loader.tables import Placed, unknown_sheet
 from msa5.settings import Settings
@@ -30,7 +31,7 @@ _MOST_LABELS = 1000  # A study with more is refused later.
 def project_layout(sheets: Sequence[Sheet], settings: Settings) -> Layout | None:
     """None if detection can treat the file like any workbook."""
     filled = [sheet for sheet in sheets if isinstance(sheet, Worksheet) and sheet.codes.any()]
-    if not any(map(analyses, filled)) and len(filled) < 2:
+    if not any(sheet.commands for sheet in filled) and len(filled) < 2:
         return None
     for name in settings.sheet:
         if not any(sheet.is_named(name) for sheet in filled):
@@ -45,11 +46,14 @@ def project_layout(sheets: Sequence[Sheet], settings: Settings) -> Layout | None
     if not stated and (settings.sheet or len(suspects) < 2):
         # Another worksheet may hold the standard. Without any study, detection says what is missing.
         only = settings.model_copy(update={"sheet": tuple(sheet.name for sheet in suspects) or settings.sheet})
+        if len(suspects) == 1:
+            return detected_layout(suspects[0], only, others=[each for each in filled if each not in suspects])
         return detect.propose(filled, only)
+    suspects += [sheet for sheet in chosen if columns[sheet] and holds_further_study(sheet, stated)]
     if not suspects:
         _check_named_columns(stated, settings)
     wanted = list(dict.fromkeys([*(table.sheet.name for table in stated), *(sheet.name for sheet in suspects)]))
-    detected = [_detected(sheet, settings, wanted) for sheet in suspects]
+    detected = [_detected(sheet, settings, wanted, stated) for sheet in suspects]
     tables = [*(table.as_table() for table in stated), *(table for layout in detected for table in layout.tables)]
     # The ledger still checks an analysed worksheet whose ratings were taken out.
     ignored = [str(Range(sheet.name)) for sheet in filled if sheet.name not in wanted and not _was_run(sheet, chosen)]
@@ -68,14 +72,14 @@ def _labels(tables: Sequence[Placed]) -> set[str]:
     return labels
 
 
-def _detected(sheet: Worksheet, settings: Settings, wanted: list[str]) -> Layout:
+def _detected(sheet: Worksheet, settings: Settings, wanted: list[str], stated: Sequence[Placed]) -> Layout:
     """A worksheet that is not understood never gives way in silence to one that is."""
     leave_out = {"ignore_ranges": [str(Range(sheet.name))]}
     if not (settings.sheet or sheet.commands or has_known_headings(sheet)):
         problem = msg("The worksheet {name:q} may hold ratings, but no analysis of it is stored.", name=sheet.name)
         raise Question(problem, proposals=[leave_out, {"sheet": wanted}])
     try:
-        return detect.propose([sheet], settings.model_copy(update={"sheet": ()}))
+        return detected_layout(sheet, settings.model_copy(update={"sheet": ()}), stated)
     except Question as question:
         question.proposals = [*question.proposals, leave_out]
         raise

@@ -23,6 +23,7 @@ from msa5.text.values import name_key
 Columns = Mapping[Role, int]
 """The position in a worksheet of each role's column."""
 _COMMAND_ROLES = (Role.RATING, Role.STANDARD, Role.APPRAISER, Role.PART)
+_MOST_LISTED = 3  # Column names in the name of a study
 _SAMPLED_TEXTS = 100  # Enough of a column's texts to tell what kind they are
 
 
@@ -52,6 +53,20 @@ def analyses(sheet: Worksheet) -> list[Columns]:
         each
         for each in found.values()
         if Role.STANDARD in each or not any(each.items() <= other.items() for other in with_standard)
+    ]
+
+
+def wide_analyses(sheet: Worksheet) -> list[Command]:
+    """The commands with ratings in multiple columns. A run on a share of another's columns is the same study."""
+    wide = {(each.responses, each.standard): each for each in sheet.commands if len(each.responses) > 1}
+
+    def is_within(command: Command, other: Command) -> bool:
+        return command.responses <= other.responses and command.standard in (None, other.standard)
+
+    return [
+        command
+        for command in wide.values()
+        if not any(is_within(command, other) for other in wide.values() if other is not command)
     ]
 
 
@@ -112,7 +127,7 @@ def _further_line(table: Placed, column: int, name: str) -> Line | None:
     if role and not table.columns(role) and _is_one_per_part(table, cells):
         return Line(at="", role=role) if role is Role.DEFECT or all(map(is_number, texts)) else None
     field = "date" if field_name(name) == "study_date" else field_name(name) or ""
-    if field in HEADER_FIELDS and field != "notes" and cells.all():
+    if field in HEADER_FIELDS and field != "notes" and (cells.all() or len(texts) == 1):
         return Line(at="", role=Role.FIELD, field=field)
     return None
 
@@ -145,6 +160,7 @@ def _commands_of(table: Placed) -> list[Command]:
         command
         for command in reversed(table.sheet.commands)
         if all(position in own[role] for role, position in command.columns.items())
+        and command.responses <= set(own[Role.RATING])
     ]
     return [command for command in fitting if command.columns] or fitting
 
@@ -179,14 +195,20 @@ def study_names(table: Placed, tables: Sequence[Placed]) -> tuple[str, ...]:
     rated = [each for each in tables if each.columns(Role.RATING, Role.ACCEPTED)]
     beside = [each for each in rated if each.sheet.name == table.sheet.name]
     names = [table.sheet.name] if len(beside) < len(rated) else []
-    if not analyses(table.sheet) and not _overlap(beside):
+    if not analyses(table.sheet) and len(wide_analyses(table.sheet)) < 2 and not _overlap(beside):
         return tuple(names)
     own, rivals = _columns_of(table), list(map(_columns_of, beside))
     for role in _COMMAND_ROLES:
         if any(each[role] != own[role] for each in rivals):
-            names.append(", ".join(_column_name(table, column) for column in table.columns(role)) or "–")
+            names.append(
+                _listed([_column_name(table, column) for column in table.columns(role) or table.columns(Role.ACCEPTED)])
+            )
             rivals = [each for each in rivals if each[role] == own[role]]
     return tuple(names)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"{names[0]} … {names[-1]}" if len(names) > _MOST_LISTED else ", ".join(names) or "–"
 
 
 def _overlap(tables: Sequence[Placed]) -> bool:
