@@ -367,3 +367,24 @@ def test_a_study_with_other_names_and_labels_is_not_passed_over(saved, other):
 def test_a_header_field_that_is_typed_once(saved):
     path = saved(project_members({"Study": GOOD | {"Gauge ID": ["G-7"]}}, command()))
     assert msa5.load_study(path).settings.gauge_id == "G-7"
+
+
+def test_a_repeat_of_multiple_columns_has_the_same_standard(saved):
+    (good, form), (bad, _) = wide(GOOD), wide(BAD)
+    facts = {"Part": GOOD["Part"][:50], "Y": GOOD["Standard"][:50]}
+    path = saved(project_members({"Study": facts | good, "Retest": bad | facts}, command(**form, ATTRIBUTE="Y")))
+    assert verdicts(path) == verdicts(path, standard_column="Y") == {"Study": "acceptable", "Retest": "unacceptable"}
+
+
+def test_an_analytic_table_beside_multiple_columns(saved):
+    ratings, form = wide(BAD)
+    data = {"Y": BAD["Standard"][:50]} | ratings | BOLTS
+    path = saved(project_members({"Study": data}, command(**form, ATTRIBUTE="Y")))
+    assert verdicts(path) == {"Acceptances": "incomplete", "A-1 … C-3": "unacceptable"}
+
+
+def test_columns_that_no_analysis_on_a_shared_worksheet_used_are_a_question(saved):
+    ratings, form = wide(BAD)
+    commands = [command(**form | {"RESPONSE": f"{name}-1+{name}-2+{name}-3"}, ATTRIBUTE="Y") for name in "AC"]
+    with pytest.raises(Question, match="“B-1”, “B-2” and “B-3” may hold ratings"):
+        verdicts(saved(project_members({"Study": {"Y": BAD["Standard"][:50]} | ratings}, *commands)))

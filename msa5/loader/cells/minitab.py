@@ -66,6 +66,13 @@ class Command:
     def used(self) -> frozenset[int]:
         return self.responses | {each for each in (self.standard, self.samples) if each is not None}
 
+    def moved(self, to: Mapping[int, int]) -> Command:
+        """The command with other positions for the columns that it uses."""
+        standard, samples = (None if each is None else to[each] for each in (self.standard, self.samples))
+        return replace(
+            self, responses=frozenset(to[each] for each in self.responses), standard=standard, samples=samples
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Worksheet(Sheet):

@@ -9,11 +9,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from msa5.loader import detect
-from msa5.loader.cells.minitab import Worksheet
+from msa5.loader.cells.minitab import Command, Worksheet
 from msa5.loader.cells.sheet import Sheet
 from msa5.loader.content import rating_key
 from msa5.loader.detect.block import SETTING_OF, named_columns
-from msa5.loader.minitab.commands import analyses, borrowed_analyses, column_names, columns_named, stated_tables
+from msa5.loader.minitab.commands import (
+    analyses,
+    borrowed_analyses,
+    column_names,
+    columns_named,
+    own_or_borrowed_wide,
+    stated_tables,
+)
 from msa5.loader.minitab.screening import has_known_headings, may_hold_study
 from msa5.loader.minitab.unstated import detected_layout, holds_further_study
 from msa5.loader.questions import Question
@@ -40,6 +47,7 @@ def project_layout(sheets: Sequence[Sheet], settings: Settings) -> Layout | None
     analysed = [sheet for sheet in filled if analyses(sheet)]
     columns = {sheet: analyses(sheet) or borrowed_analyses(sheet, analysed) for sheet in chosen}
     stated = [table for sheet in chosen if columns[sheet] for table in stated_tables(sheet, columns[sheet], settings)]
+    wide = {sheet: own_or_borrowed_wide(sheet, filled) for sheet in chosen}
     labels = _labels(stated)
     unstated = [sheet for sheet in chosen if not columns[sheet]]
     suspects = [sheet for sheet in unstated if settings.sheet or sheet.commands or may_hold_study(sheet, labels)]
@@ -47,13 +55,15 @@ def project_layout(sheets: Sequence[Sheet], settings: Settings) -> Layout | None
         # Another worksheet may hold the standard. Without any study, detection says what is missing.
         only = settings.model_copy(update={"sheet": tuple(sheet.name for sheet in suspects) or settings.sheet})
         if len(suspects) == 1:
-            return detected_layout(suspects[0], only, others=[each for each in filled if each not in suspects])
+            return detected_layout(
+                suspects[0], wide[suspects[0]], only, others=[each for each in filled if each not in suspects]
+            )
         return detect.propose(filled, only)
     suspects += [sheet for sheet in chosen if columns[sheet] and holds_further_study(sheet, stated)]
     if not suspects:
         _check_named_columns(stated, settings)
     wanted = list(dict.fromkeys([*(table.sheet.name for table in stated), *(sheet.name for sheet in suspects)]))
-    detected = [_detected(sheet, settings, wanted, stated) for sheet in suspects]
+    detected = [_detected(sheet, wide[sheet], settings, wanted, stated) for sheet in suspects]
     tables = [*(table.as_table() for table in stated), *(table for layout in detected for table in layout.tables)]
     # The ledger still checks an analysed worksheet whose ratings were taken out.
     ignored = [str(Range(sheet.name)) for sheet in filled if sheet.name not in wanted and not _was_run(sheet, chosen)]
@@ -72,14 +82,16 @@ def _labels(tables: Sequence[Placed]) -> set[str]:
     return labels
 
 
-def _detected(sheet: Worksheet, settings: Settings, wanted: list[str], stated: Sequence[Placed]) -> Layout:
+def _detected(
+    sheet: Worksheet, wide: Sequence[Command], settings: Settings, wanted: list[str], stated: Sequence[Placed]
+) -> Layout:
     """A worksheet that is not understood never gives way in silence to one that is."""
     leave_out = {"ignore_ranges": [str(Range(sheet.name))]}
-    if not (settings.sheet or sheet.commands or has_known_headings(sheet)):
+    if not (settings.sheet or sheet.commands or wide or has_known_headings(sheet)):
         problem = msg("The worksheet {name:q} may hold ratings, but no analysis of it is stored.", name=sheet.name)
         raise Question(problem, proposals=[leave_out, {"sheet": wanted}])
     try:
-        return detected_layout(sheet, settings.model_copy(update={"sheet": ()}), stated)
+        return detected_layout(sheet, wide, settings.model_copy(update={"sheet": ()}), stated)
     except Question as question:
         question.proposals = [*question.proposals, leave_out]
         raise

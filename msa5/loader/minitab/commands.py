@@ -72,14 +72,27 @@ def wide_analyses(sheet: Worksheet) -> list[Command]:
 
 def borrowed_analyses(sheet: Worksheet, others: Sequence[Worksheet]) -> list[Columns]:
     """A worksheet with the column names of one that was analysed is a repeat of that study."""
-    own = dict(zip(map(name_key, column_names(sheet)), sheet.columns.tolist(), strict=True))
-    own.pop("", None)
     for other in others:
-        names = dict(zip(other.columns.tolist(), map(name_key, column_names(other)), strict=True))
-        fitting = [each for each in analyses(other) if all(names[position] in own for position in each.values())]
-        if fitting:
-            return [{role: own[names[position]] for role, position in each.items()} for each in fitting]
+        own = _namesakes(other, sheet)
+        if fitting := [each for each in analyses(other) if own.keys() >= set(each.values())]:
+            return [{role: own[position] for role, position in each.items()} for each in fitting]
     return []
+
+
+def own_or_borrowed_wide(sheet: Worksheet, others: Sequence[Worksheet]) -> list[Command]:
+    """Its commands on multiple columns or, for lack of any command, those of a worksheet with its column names."""
+    for other in () if sheet.commands else filter(wide_analyses, others):
+        own = _namesakes(other, sheet)
+        if fitting := [each for each in wide_analyses(other) if own.keys() >= each.used]:
+            return [each.moved(own) for each in fitting]
+    return wide_analyses(sheet)
+
+
+def _namesakes(sheet: Worksheet, other: Worksheet) -> dict[int, int]:
+    """For the position of a column, that of the column with the same name in the other worksheet."""
+    there = dict(zip(map(name_key, column_names(other)), other.columns.tolist(), strict=True))
+    here = zip(map(name_key, column_names(sheet)), sheet.columns.tolist(), strict=True)
+    return {position: there[name] for name, position in here if name and name in there}
 
 
 def stated_tables(sheet: Worksheet, stated: Sequence[Columns], settings: Settings) -> list[Placed]:
@@ -195,7 +208,8 @@ def study_names(table: Placed, tables: Sequence[Placed]) -> tuple[str, ...]:
     rated = [each for each in tables if each.columns(Role.RATING, Role.ACCEPTED)]
     beside = [each for each in rated if each.sheet.name == table.sheet.name]
     names = [table.sheet.name] if len(beside) < len(rated) else []
-    if not analyses(table.sheet) and len(wide_analyses(table.sheet)) < 2 and not _overlap(beside):
+    has_both_kinds = len({bool(each.columns(Role.ACCEPTED)) for each in beside}) > 1
+    if not (analyses(table.sheet) or len(wide_analyses(table.sheet)) > 1 or has_both_kinds or _overlap(beside)):
         return tuple(names)
     own, rivals = _columns_of(table), list(map(_columns_of, beside))
     for role in _COMMAND_ROLES:

@@ -12,8 +12,8 @@ import numpy as np
 
 from msa5.loader import detect
 from msa5.loader.cells.minitab import Command, Worksheet
-from msa5.loader.headings import read_heading
-from msa5.loader.minitab.commands import column_names, wide_analyses
+from msa5.loader.headings import PARTS, Heading, read_heading
+from msa5.loader.minitab.commands import column_names, columns_named, wide_analyses
 from msa5.loader.minitab.screening import counts_acceptances
 from msa5.loader.tables import Placed
 from msa5.settings import Settings
@@ -24,20 +24,32 @@ from msa5.text.messages import msg
 
 def holds_further_study(sheet: Worksheet, stated: Sequence[Placed]) -> bool:
     """Whether the worksheet holds a study beside its stated tables."""
-    taken = _positions(sheet, stated)
-    free = [name for position, name in zip(sheet.columns, column_names(sheet), strict=True) if position not in taken]
-    return bool(wide_analyses(sheet)) or counts_acceptances(list(map(read_heading, free)))
+    return bool(wide_analyses(sheet)) or counts_acceptances(list(_headings(sheet, _positions(sheet, stated)).values()))
 
 
 def detected_layout(
-    sheet: Worksheet, settings: Settings, stated: Sequence[Placed] = (), others: Sequence[Worksheet] = ()
+    sheet: Worksheet,
+    commands: Sequence[Command],
+    settings: Settings,
+    stated: Sequence[Placed] = (),
+    others: Sequence[Worksheet] = (),
 ) -> Layout:
-    """The tables beside the stated ones. One of the `others`, which are other worksheets, may hold their standard."""
-    taken, commands = _positions(sheet, stated), wide_analyses(sheet)
-    if not commands:
-        return detect.propose([_without(sheet, taken), *others], settings)
+    """The tables beside the stated ones. `commands` are those on multiple columns.
+
+    One of the `others`, which are other worksheets, may hold the standard.
+    """
+    taken = _positions(sheet, stated)
+    shares_sheet = bool(taken) or len(commands) > 1
     taken |= {position for command in commands for position in command.used}
-    layouts = [_wide_layout(_without(sheet, taken - each.used), each, settings, others) for each in commands]
+    free = _headings(sheet, taken)
+    layouts = []
+    if not commands or counts_acceptances(list(free.values())):
+        layouts.append(detect.propose([_without(sheet, taken), *others], settings))
+        taken |= free.keys()
+    elif shares_sheet:
+        # Nothing says to which study a further column belongs, so the ledger asks if it holds ratings.
+        taken |= {position for position, heading in free.items() if heading.sense not in PARTS}
+    layouts += [_wide_layout(_without(sheet, taken - each.used), each, settings, others) for each in commands]
     return Layout(
         tables=tuple(dict.fromkeys(table for layout in layouts for table in layout.tables)),
         ignore=tuple(dict.fromkeys(area for layout in layouts for area in layout.ignore)),
@@ -54,11 +66,15 @@ def _wide_layout(sheet: Worksheet, command: Command, settings: Settings, others:
             name=sheet.name,
         )
         raise InputError(problem)
-    if command.standard is None or settings.standard_column:
+    if settings.standard_column:
+        standards = columns_named(sheet, settings.standard_column)
+    else:
+        standards = np.flatnonzero(sheet.columns == command.standard).tolist()
+    if len(standards) != 1:
         return detect.propose([sheet, *others], settings)
-    column, codes = list(names).index(command.standard), sheet.codes.copy()
+    column, codes = standards[0], sheet.codes.copy()
     codes[0, column] = sheet.pool.add(["Standard"])[0]
-    layout = detect.propose([replace(sheet, codes=codes), *others], settings)
+    layout = detect.propose([replace(sheet, codes=codes), *others], settings.model_copy(update={"standard_column": ""}))
 
     def with_own_heading(table: Table) -> Table:
         renamed = (sheet.name, sheet.column_name(column))
@@ -71,6 +87,12 @@ def _wide_layout(sheet: Worksheet, command: Command, settings: Settings, others:
         return table.model_copy(update={"lines": tuple(lines)})
 
     return layout.model_copy(update={"tables": tuple(map(with_own_heading, layout.tables))})
+
+
+def _headings(sheet: Worksheet, taken: Set[int]) -> dict[int, Heading]:
+    """Those of the columns that are not taken, by position."""
+    named = zip(sheet.columns.tolist(), column_names(sheet), strict=True)
+    return {position: read_heading(name) for position, name in named if position not in taken}
 
 
 def _positions(sheet: Worksheet, stated: Sequence[Placed]) -> set[int]:
