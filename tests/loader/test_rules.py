@@ -315,6 +315,13 @@ def test_a_helper_may_run_through_parts_that_nobody_rated():
     assert read(text([*HEAD, "All agree"], *lines)).missing == 16
 
 
+@pytest.mark.parametrize("labels", [("OK", "NOK"), "10"])
+@pytest.mark.parametrize("name", ["Customer", "Fixture", "Fehlerart", "Istwert", "Total", "Shift", "Note"])
+def test_an_appraiser_named_like_any_heading_who_accepts_everything_is_not_lost(name, labels):
+    lines = [[line[0], line[1], line[3], labels[0], line[-1]] for line in body(labels=labels)]
+    assert f"“{name}” may hold ratings" in str(asked(text(["Part", "Ana", "Ben", name, "Standard"], *lines)))
+
+
 def test_a_folders_layout_serves_the_files_that_fit_it(tmp_path):
     odd = ["Ding", "w", "x", "y", "z", "Soll?"]
     lines = [{"at": "A", "role": "part"}, {"at": "F", "role": "standard"}]

@@ -20,7 +20,7 @@ from msa5.text.pool import EMPTY, Codes, Flags, Index, distinct
 _HEADING_ROWS = 3
 # A helper may be written once for a part's rows, and rows with a blank or a tie cannot be checked.
 _CHECKED_SHARE, _CHECKED_SHARE_IF_CONSTANT = 0.1, 0.25
-_BOOKKEEPING = (Sense.OTHER, Sense.DEFECT, *PARTS, *APPRAISERS, *TRIALS)
+_BOOKKEEPING = (Sense.OTHER, Sense.DEFECT, Sense.REFERENCE, *PARTS, *APPRAISERS, *TRIALS)
 Grouping = tuple[Index, Index]
 """The group of each rating, and of each row. A row whose ratings were not looked at has -1."""
 _COUNTS = re.compile(r"#|%|(no\.?|number) of ", re.IGNORECASE)

@@ -21,6 +21,7 @@ ENOUGH_MARKS = 3
 _MOST_LABELS = 1000  # A study with more is refused later.
 _MOST_TEXTS = 20_000  # Among more leftover texts than this, those that occur only once are ids or time stamps.
 _LONGEST_MARK = 60
+_SPELLINGS = 10  # A column of labels has no more texts than this beyond the labels themselves.
 _FAINT = {"0", "1", "+", "-", "−", "–", "x", "×", "o", "p", "f"}
 
 
@@ -113,7 +114,11 @@ class Leftover:
 def _claim(free: Flags, table: Placed, labels: Labels) -> None:
     """A table owns its rows and its header, and the header wherever it is printed again."""
     codes, columns = table.sheet.codes, np.array(list(table.lines), np.intp)
-    free[np.ix_(table.rows, columns)] = False
+    # A column "Customer" or "Fixture" that holds nothing but the study's labels may be one more appraiser.
+    about = table.columns(Role.FIELD, Role.REFERENCE, Role.DEFECT)
+    texts = {c: table.sheet.pool.texts(distinct(codes[table.rows, c])[: len(labels) + _SPELLINGS]) for c in about}
+    rated = [column for column in about if all(labels.holds(text) for text in texts[column] if text)]
+    free[np.ix_(table.rows, np.setdiff1d(columns, rated).astype(np.intp))] = False
     others = np.flatnonzero(free[:, columns].any(axis=1))
     for row in table.headings.tolist():
         # A row of ratings that was taken for part of the header stays in sight.
