@@ -16,7 +16,7 @@ from msa5.settings import Settings
 from msa5.settings.model import LABELS
 from msa5.settings.parsing import validated
 from msa5.text.errors import InputError
-from msa5.text.messages import msg
+from msa5.text.messages import Language, msg
 from msa5.web.page import language, page, safe_name, site, status_of, whole_number
 from msa5.web.plan import USUAL_DESIGN
 from msa5.web.worksheet import planned_settings
@@ -108,14 +108,34 @@ def _keys(categories: Sequence[str]) -> list[str]:
 
 @routes.post("/<token>/report")
 def report(token: str) -> ResponseReturnValue:
-    """The study's page has the same token. Going there again brings the later ratings, and keeps what was typed."""
-    bench, drafts = _bench(token), site().drafts
-    with site().benches.lock(token), drafts.lock(token):
-        settings, content = bench.study_settings(), bench.study_file()
-        name = f"{settings.get('gauge_id') or language().say(msg('Study'))}_{settings.get('date', '')}".strip("_")
-        known = drafts.draft(token) if drafts.holds(token) else Draft(language=settings.pop("language"))
-        draft, _ = known.taking([(safe_name(f"{name}.csv"), content)])
-        if draft.sha256 != known.sha256:
-            later = {key: value for key, value in settings.items() if key in ("date", "layout") or not known.sha256}
-            drafts.put(token, draft.stating(later), content)
+    """The study's page has the same token. Going there again keeps what was typed."""
+    drafts = site().drafts
+    with drafts.lock(token):
+        _bring_ratings(token, drafts.draft(token) if drafts.holds(token) else Draft(language=language().code))
     return flask.redirect(f"/study/{token}", 303)
+
+
+def current_study(token: str) -> tuple[Draft, bytes]:
+    """A draft and its file. One from the bench has every rating made so far, so an early verdict never lingers."""
+    drafts = site().drafts
+    with drafts.lock(token):
+        if (draft := drafts.draft(token)).is_from_bench and site().benches.holds(token):
+            _bring_ratings(token, draft)
+        return drafts.with_content(token)
+
+
+def _bring_ratings(token: str, known: Draft) -> None:
+    with site().benches.lock(token):
+        bench = _bench(token)
+        settings, content = bench.study_settings(), bench.study_file()
+    stem = f"{settings.get('gauge_id') or Language(known.language).say(msg('Study'))}_{settings.get('date', '')}"
+    draft, _ = known.taking([(safe_name(f"{stem.strip('_')}.csv"), content)])
+    if draft.sha256 == known.sha256:
+        return
+    if known.is_from_bench:
+        draft = draft.changed(stated=known.stated)  # Each rating keeps its cell, so corrections still hold.
+    settings.pop("language", None)
+    if draft.name == known.name:  # The name holds the day of the last rating. On the same day, a typed date stays.
+        settings.pop("date", None)
+    later = {key: value for key, value in settings.items() if key in ("date", "layout") or not known.sha256}
+    site().drafts.put(token, draft.stating(later).changed(bench_sha256=draft.sha256), content)

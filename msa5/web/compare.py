@@ -16,6 +16,7 @@ from msa5.kinds.protocol import AnyResult
 from msa5.plant.comparison import BeforeAfter, compare, comparison_bytes
 from msa5.text.errors import InputError, Msa5Error
 from msa5.text.messages import msg
+from msa5.web.bench import current_study
 from msa5.web.page import download, language, page, site, status_of, uploads
 from msa5.web.readings import start_reading
 from msa5.web.start import ACCEPTED
@@ -35,7 +36,7 @@ def _result(choice: str) -> AnyResult:
             for result in found.document(study).about:
                 return cast(AnyResult, result)
         raise InputError(msg("The folder has no readable study {name:q}.", name=name))
-    draft, content = site().drafts.with_content(choice)
+    draft, content = current_study(choice)
     opened = open_draft(draft.changed(language=language().code), content)
     if not (opened.result and opened.is_finished):
         raise InputError(msg("{name} has no verdict yet. Open it, and see what it needs.", name=draft.name))

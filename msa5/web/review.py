@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -56,9 +57,10 @@ def _report_address(study: Summary, reading: Reading) -> str:
     return f"/review/report.pdf?{query}" if study.verdict else ""
 
 
-@routes.get("/")
+@routes.route("/", methods=["GET", "POST"])
 def start() -> ResponseReturnValue:
-    month = flask.request.args.get("month", "").strip()
+    """A month may also be typed as on a form: 12.2026 or 12/2026."""
+    month = re.sub(r"^(0?[1-9]|1[0-2])[./-](\d{4})$", r"\2-\1", flask.request.values.get("month", "").strip())
     return flask.redirect(f"/review/{monthly.review_day(month):%Y-%m}", 303)
 
 

@@ -24,6 +24,7 @@ from msa5.plant import saving
 from msa5.settings import HEADER_FIELDS
 from msa5.text.errors import InputError, Msa5Error
 from msa5.text.messages import LANGUAGES, Language, Message, msg
+from msa5.web.bench import current_study
 from msa5.web.form import controls
 from msa5.web.grid import grids
 from msa5.web.page import download, page, site, status_of, uploads
@@ -42,7 +43,7 @@ def open_draft(draft: Draft, content: bytes) -> Opened:
 
 @routes.get("")
 def show(token: str) -> ResponseReturnValue:
-    return _page(open_draft(*site().drafts.with_content(token)))
+    return _page(open_draft(*current_study(token)))
 
 
 @routes.post("/typing")
@@ -61,7 +62,7 @@ def change(token: str) -> ResponseReturnValue:
     if are_reports(files):
         return checked(files)
     with drafts.lock(token):
-        draft, content = drafts.with_content(token)
+        draft, content = current_study(token)
         for name, value in _changes().items():
             try:
                 draft = _changed(draft, content, name, value)
@@ -125,7 +126,7 @@ def _save(token: str, opened: Opened, stamp: str) -> Message:
 @routes.get("/<any('report.pdf', 'results.xlsx', 'settings.toml', data):wanted>")
 def take_away(token: str, wanted: str) -> ResponseReturnValue:
     """The address holds the stamp of the page that asks, so nobody gets anything but what they see."""
-    opened = open_draft(*site().drafts.with_content(token))
+    opened = open_draft(*current_study(token))
     draft, result = opened.draft, opened.result
     if flask.request.args.get("stamp", opened.stamp) != opened.stamp:
         return _page(opened, InputError(OUT_OF_DATE))[0], 409

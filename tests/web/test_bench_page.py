@@ -1,6 +1,6 @@
 """Rating at the bench, in a real browser and through the death of its server."""
 
-from browsing import Server, button, download, field, go, settled, verdict
+from browsing import Server, button, download, drop, enter, field, go, settled, verdict
 from helpers import analysed
 from playwright.sync_api import expect
 
@@ -85,3 +85,45 @@ def test_neither_a_held_key_nor_a_second_tab_rates_an_unseen_part(page):
     expect(other.locator("#status")).to_contain_text("not recorded")
     expect(other.locator("#now")).to_contain_text("2 of 4")
     expect(other.locator("#undo")).to_contain_text("Undo “OK”")
+
+
+def test_a_report_opened_early_follows_the_later_ratings(page):
+    page.goto("/bench")
+    set_up(page, "Ann")
+    overview = page.url
+    go(page, page.get_by_role("link", name="Ann"))
+    rate(page, 4)
+    report = page.context.new_page()
+    report.on("dialog", lambda question: question.accept())
+    report.goto(overview)
+    go(report, button(report, "Open the report"))
+    verdict(report).to_have_text("? Incomplete")
+    enter(report, "Study date", "2026-03-02")
+    field(report, "Cell").fill("D2")
+    enter(report, "New content", "ok")
+
+    go(page, page.get_by_role("link", name="Start trial 2"))
+    rate(page, 4, wrong="P2")
+    button(report, "Download the PDF").click()
+    expect(report.locator("#status")).to_contain_text("changed elsewhere")
+    verdict(report).to_have_text("✗ Unacceptable")
+    expect(field(report, "Study date")).to_have_value("2026-03-02")
+    expect(report.locator("#corrections")).to_contain_text("D2")
+
+
+def test_a_file_handed_in_takes_the_place_of_the_bench(page):
+    page.goto("/bench")
+    set_up(page, "Ann")
+    overview = page.url
+    go(page, page.get_by_role("link", name="Ann"))
+    rate(page, 4)
+    page.on("dialog", lambda question: question.accept())
+    page.goto(overview)
+    go(page, button(page, "Open the report"))
+    data = download(page, "Download the data")
+    mended = data.with_name("mended.csv")
+    mended.write_bytes(data.read_bytes().replace(b"P2,Ann,1,NOK", b"P2,Ann,1,OK"))
+    drop(page, mended)
+    verdict(page).to_have_text("✗ Unacceptable")
+    page.reload()
+    expect(page.locator("h1")).to_have_text("mended.csv")

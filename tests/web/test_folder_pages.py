@@ -89,3 +89,14 @@ def test_a_saved_study_opens_a_point_in_the_package_and_gets_an_action(page, fol
     expect(row).to_contain_text("Closed 2026-12-02")
     actions = [each.action for each in msa5.review(folder, "2026-12").now.actions if each.action.gauge_id == "N-1"]
     assert [(each.action, each.closed) for each in actions] == [("Retrain C", dt.date(2026, 12, 2))]
+
+
+def test_a_month_is_typed_either_way_round_and_a_wrong_one_stays_to_be_mended(page):
+    page.goto("/review/2026-12")
+    enter(page, "Month", "13.2026")
+    expect(page.locator("#status")).to_contain_text("not “13.2026”")
+    expect(field(page, "Month")).to_have_value("13.2026")
+    for typed, month in [("10.2026", "2026-10"), ("9/2026", "2026-09"), ("2026-11", "2026-11")]:
+        field(page, "Month").fill(typed)
+        go(page, button(page, "Review"))
+        expect(page.locator("h1")).to_contain_text(month)

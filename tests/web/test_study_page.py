@@ -250,3 +250,15 @@ def test_two_dropped_studies_are_compared(page, tmp_path):
     verdict(page).to_have_text("✓ Acceptable (before: Unacceptable)")
     text = pages(download(page, "Download the PDF"))[0]
     assert all(each in text for each in ("New lamp", "0.008"))  # McNemar: 8 parts mended and none spoilt, 2 / 2^8
+
+
+def test_the_menu_follows_a_language_that_another_tab_chose(page):
+    go(page, button(page, "Plug gauge"))
+    other = page.context.new_page()
+    other.goto(page.url)
+    go(other, button(other, "Deutsch"))
+    enter(page, "Prepared by", "Eve")
+    expect(page.locator("html")).to_have_attribute("lang", "de")
+    expect(page.locator("header nav")).to_contain_text("Prüfplatz")
+    go(page, button(page, "English"))
+    expect(field(page, "Prepared by")).to_have_value("Eve")

@@ -36,6 +36,8 @@ class Draft(Strict):
     ----------
     name, sha256
         Of the study's file.
+    bench_sha256
+        Of the file that the bench gave last, if the study was rated there.
     language
         That of its page, and of its report unless a setting gives another.
     stated
@@ -55,6 +57,7 @@ class Draft(Strict):
     format: int = 1
     name: str = ""
     sha256: str = ""
+    bench_sha256: str = ""
     language: str = "en"
     stated: dict[str, Any] = Field(default_factory=dict)
     rules: bytes = b""
@@ -69,6 +72,11 @@ class Draft(Strict):
     @property
     def stem(self) -> str:
         return PurePosixPath(self.name).stem
+
+    @property
+    def is_from_bench(self) -> bool:
+        """No longer so once another file has been handed in."""
+        return bool(self.sha256) and self.sha256 == self.bench_sha256
 
     @property
     def rule_set(self) -> RuleSet | None:

@@ -53,8 +53,17 @@ async function follow({ response, content }, { accepted = () => {}, isTyped = ()
   } else if (disposition) save(content, disposition);
   else if (page) {
     document.title = page.title;
+    adoptLanguage(page);
     update(fresh, isTyped);
   }
+}
+
+// Another tab may have changed the language. What surrounds the content follows, so that languages never mix.
+function adoptLanguage(page) {
+  if (page.documentElement.lang === document.documentElement.lang) return;
+  document.documentElement.lang = page.documentElement.lang;
+  document.querySelector("body > header").replaceWith(page.querySelector("body > header"));
+  Object.assign(statusBar.dataset, page.getElementById("status").dataset);
 }
 
 async function refused(response, page) {
