@@ -30,7 +30,7 @@ def load_weasyprint() -> Any:
             "A PDF needs the Pango library, which could not be loaded: {cause}\n"
             "  Any system, without admin rights: in msa5's conda environment, conda install -c conda-forge pango\n"
             "  Debian, Ubuntu: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0\n"
-            "See docs/install.md. Without Pango, ask for HTML or Excel: -o report.html",
+            "See docs/install.md. Without Pango, msa5 report can write HTML or Excel: -o report.html",
             cause=str(error)[:_LONGEST_CAUSE],
         )
         raise OutputError(problem) from error

@@ -322,7 +322,10 @@ def test_multiple_columns_beside_a_stacked_table(saved):
     ratings, form = wide(BAD)
     data = GOOD | {"Y": BAD["Standard"][:50]} | ratings
     path = saved(project_members({"Study": data}, command(), command(**form, ATTRIBUTE="Y")))
-    assert verdicts(path) == {"Rating": "acceptable", "A-1 … C-3": "unacceptable"}
+    reader = Reader(Sources())
+    reader.read_all(path)
+    expected = {"Rating": "acceptable", "A-1 … C-3": "unacceptable"}
+    assert verdicts(path) == verdicts(path, layout=reader.layout.as_setting()) == expected
 
 
 def test_multiple_columns_need_names(saved):
