@@ -326,6 +326,7 @@ def test_multiple_columns_beside_a_stacked_table(saved):
     reader.read_all(path)
     expected = {"Rating": "acceptable", "A-1 … C-3": "unacceptable"}
     assert verdicts(path) == verdicts(path, layout=reader.layout.as_setting()) == expected
+    assert "unused" not in notes(path, select="A-1 … C-3")
 
 
 def test_multiple_columns_need_names(saved):

@@ -100,8 +100,6 @@ def _positions(sheet: Worksheet, stated: Sequence[Placed]) -> set[int]:
 
 
 def _without(sheet: Worksheet, positions: Set[int]) -> Worksheet:
+    """The rows all stay, so that a table that is shorter than its neighbour ends at its own last row."""
     kept = ~np.isin(sheet.columns, list(positions))
-    if kept.all():
-        return sheet
-    filled = sheet.codes[:, kept].any(axis=1)
-    return replace(sheet, codes=sheet.codes[np.ix_(filled, kept)], rows=sheet.rows[filled], columns=sheet.columns[kept])
+    return sheet if kept.all() else replace(sheet, codes=sheet.codes[:, kept], columns=sheet.columns[kept])
