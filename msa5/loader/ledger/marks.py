@@ -116,8 +116,8 @@ def _claim(free: Flags, table: Placed, labels: Labels) -> None:
     codes, columns = table.sheet.codes, np.array(list(table.lines), np.intp)
     # A column "Customer" or "Fixture" that holds nothing but the study's labels may be one more appraiser.
     about = table.columns(Role.FIELD, Role.REFERENCE, Role.DEFECT)
-    texts = {c: table.sheet.pool.texts(distinct(codes[table.rows, c])[: len(labels) + _SPELLINGS]) for c in about}
-    rated = [column for column in about if all(labels.holds(text) for text in texts[column] if text)]
+    cells = {c: table.sheet.pool.texts(distinct(codes[table.rows, c])[: len(labels) + _SPELLINGS]) for c in about}
+    rated = [column for column in about if all(labels.holds(text) for text in cells[column] if text)]
     free[np.ix_(table.rows, np.setdiff1d(columns, rated).astype(np.intp))] = False
     others = np.flatnonzero(free[:, columns].any(axis=1))
     for row in table.headings.tolist():
