@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import datetime as dt
+import gc
 import hashlib
 import logging
 import os
@@ -78,7 +79,7 @@ def engine() -> tuple[Any, Any, Any, list[Any]]:
 
 def pdf_bytes(document: Document, attach: Attach = lambda _: {}) -> bytes:
     """A character that no font has is spelled out as [U+1234]: left in, it would void the PDF/A."""
-    with _LOCK:
+    with _LOCK, _collector_paused():
         spelled = ""
         while True:
             html, parts = transcribed_html(document, spelled)
@@ -185,6 +186,18 @@ def _summaries_fit(document: Any) -> bool:
         for name in page.anchors
         if name.startswith("start-")
     )
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A layout's boxes all live until the PDF is written, so searching them for garbage before then is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """The report in each format, as its reader gets it."""
 
+import gc
 import io
 import re
 import subprocess
@@ -18,6 +19,7 @@ import msa5
 from msa5.archive.report import report_bytes
 from msa5.archive.verify import verify
 from msa5.document import charts
+from msa5.document.pdf import pdf_bytes
 from msa5.results_table import spreadsheet_text
 
 CHANGES = {(1, "C", 1): "OK", (2, "C", 2): "OK", (3, "C", 2): "OK", (4, "C", 3): "OK"}
@@ -232,3 +234,12 @@ def test_the_workbook_holds_every_rating(tmp_path):
     lines = list(openpyxl.load_workbook(path)["Data sheet"].values)
     assert lines[2] == ("Part", "Standard", "Reference value", "Code", "A-1", "A-2", "B-1", "B-2")
     assert (lines[3], len(lines)) == (("1", "NOK", None, "×", "NOK", "NOK", "NOK", "OK"), 53)
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_failed_pdf_leaves_the_garbage_collector_as_it_was(is_enabled, request):
+    request.addfinalizer(gc.enable if gc.isenabled() else gc.disable)
+    (gc.enable if is_enabled else gc.disable)()
+    with pytest.raises(AttributeError):
+        pdf_bytes(None)
+    assert gc.isenabled() is is_enabled

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +16,9 @@ from msa5.text.messages import Message, msg
 _SHORTEST_WORD = 3
 """A shorter piece of a name, such as "de" or "2", also stands in texts that have nothing to do with it."""
 _LETTER = r"[^\W\d_]"
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
+_FREE_TEXTS = ("notes", "report_number", "reference_source")
+"""The header fields that may mention an appraiser."""
 
 
 def anonymized(study: Study) -> Study:
@@ -27,7 +31,7 @@ def anonymized(study: Study) -> Study:
         *redactor.redact(source.reading),
         msg("The appraisers are called {letters} in place of their names.", letters=letters),
     )
-    texts = {key: redactor.redact(getattr(study.settings, key)) for key in ("notes", "report_number")}
+    texts = {key: redactor.redact(getattr(study.settings, key)) for key in _FREE_TEXTS}
     return replace(
         study,
         appraisers=letters,
@@ -56,9 +60,17 @@ def _stand_ins(names: Sequence[str], letters: Sequence[str]) -> dict[str, str]:
         if len(word) >= _SHORTEST_WORD and (uses[word] < len(names) or len(names) == 1)
     }
     whole = {name.lower(): letter for name, letter in zip(names, letters, strict=True)}
-    return stand_ins | {
+    stand_ins |= {
         name: letter for name, letter in whole.items() if len(name) >= (_SHORTEST_WORD if name.isdigit() else 2)
     }
+    return {other: letter for name, letter in stand_ins.items() for other in _spellings(name)} | stand_ins
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    """How file names spell "müller": with the dots as a mark of their own, as "muller" and as "mueller"."""
+    decomposed = unicodedata.normalize("NFD", name)
+    bare = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return decomposed, bare, name.translate(_UMLAUTS)
 
 
 class _Redactor:

@@ -260,3 +260,25 @@ def test_anonymize_leaves_no_name_on_a_page_or_in_an_attachment(tmp_path):
     assert not re.search(r"(?i)\bines|berg|ömer|kaya", everything + result.to_frame().to_csv())
     assert "A mostly accepted parts with the defect “Crack”" in everything
     assert (result.study.people, verify(pdf).passed) == (tuple(names), True)
+
+
+@pytest.mark.parametrize("spelling", ["Mueller", "MULLER", "Mu\N{COMBINING DIAERESIS}ller", "Weiss"])
+def test_anonymize_knows_how_file_names_spell_a_name(tmp_path, spelling):
+    path = tmp_path / f"retest_{spelling}.csv"
+    rated(HARD, appraisers=["Müller", "Weiß"]).to_csv(path, index=False)
+    study = msa5.load_study(path, limits=LIMITS, anonymize=True, reference_source="Measured by Weiß")
+    assert re.fullmatch(r"retest_[AB]\.csv", study.source.name)
+    assert study.settings.reference_source == "Measured by B"
+
+
+def test_a_marginal_zone_is_not_called_that_of_a_fine_gauge():
+    values = [*HARD, 118, 125]
+    said = words(gauged(values, {value: 9 for value in values if 100 < value <= 118}))
+    assert "which is a marginal width" in said and "fine gauge" not in said
+
+
+def test_grades_are_not_said_to_meet_limits_on_rates():
+    grades = pd.DataFrame([(part, trial, part % 3 + 1, part % 3 + 1) for part in range(21) for trial in (1, 2)])
+    grades.columns = ["Part", "Trial", "Rating", "Standard"]
+    page = report_html(analysed(grades.assign(Appraiser="A"), ordinal=True))
+    assert "the rates do not apply" in page and "Rated both ways" not in page

@@ -111,7 +111,7 @@ def _misses(figures: Statistics) -> Iterator[Finding]:
         found,
         msg("Check where the gauge switches, and set it inside the limits.")
         if study.has_values
-        else msg("Find why these parts passed, and correct the inspection."),
+        else msg("Find what let a bad part pass, and correct the inspection."),
     )
 
 
@@ -238,7 +238,7 @@ def _grey_zone(figures: Statistics, judgement: Judgement) -> Iterator[Finding]:
     if grey is None or grey.widest is None or not wrong.any():
         return
     widest, percent = grey.judged[grey.widest], float(grey.percent_grr_judged)
-    _, marginal = GRR_LIMITS
+    acceptable, marginal = GRR_LIMITS
     is_short = any(score.section == "grey_zone" and score.grade is not Verdict.ACCEPTABLE for score in judgement.scores)
     if (percent > marginal or is_short) and widest.has_wrong_decisions:
         found = msg(
@@ -250,9 +250,11 @@ def _grey_zone(figures: Statistics, judgement: Judgement) -> Iterator[Finding]:
         return
     inside = np.any([zone.holds(study.reference_values) for zone in grey.judged.values() if zone.is_closed], axis=0)
     if percent <= marginal and not (wrong & ~inside).any() and not study.rules.percent_grr:
-        found = msg(
-            "Every wrong rating lies inside a grey zone of %GRR = {grr}, where even a fine gauge errs.",
-            grr=Number.beside(percent, 1, *GRR_LIMITS, percent=True),
+        grr = Number.beside(percent, 1, *GRR_LIMITS, percent=True)
+        found = (
+            msg("Every wrong rating lies inside a grey zone of %GRR = {grr}, where even a fine gauge errs.", grr=grr)
+            if percent <= acceptable
+            else msg("Every wrong rating lies inside a grey zone of %GRR = {grr}, which is a marginal width.", grr=grr)
         )
         action = msg("The rule set signal_detection judges such a study by the width of this zone.")
         yield Finding("errors_only_in_grey_zone", found, action)

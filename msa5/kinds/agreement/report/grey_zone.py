@@ -43,8 +43,8 @@ def summary(result: Result) -> Iterator[Table]:
         title = msg("Grey zone: %GRR = {grr}", grr=_AT.number("percent_grr_judged", judged, 1, *bounds, percent=True))
     if isinstance(published, float):
         note = msg(
-            "This is the wider zone, extended to include its limit. AIAG's mean width, which is blind to bias, "
-            "gives {grr}.",
+            "%GRR is that of the wider zone, extended to include its limit. AIAG's mean width, which is blind to "
+            "bias, gives {grr}.",
             grr=_AT.number("percent_grr", published, 1, *bounds, percent=True),
         )
         notes.append(note)

@@ -9,7 +9,7 @@ from msa5.kinds.agreement.analysis.result import Result
 from msa5.kinds.grading import OWN_SOURCE, limit_number, limit_text, name_of, source_of
 from msa5.kinds.header import long_notes
 from msa5.kinds.provenance import reading_table, traceability
-from msa5.settings.rules import CRITERIA, Evidence
+from msa5.settings.rules import CRITERIA, ERROR_RATES, Evidence
 from msa5.text.messages import Message, msg
 
 _METHODS = (
@@ -49,6 +49,8 @@ def limits_table(result: Result) -> Table:
     theirs: list[object] = [
         msg("{label} {value}", label=CRITERIA[key], value=limit_text(key, each)) for key, each in rules.criteria.items()
     ]
+    if not result.study.judges_good_and_bad and any(key in rules.criteria for key in ERROR_RATES):
+        theirs.append(msg("the rates do not apply, since no category means a good part"))
     ours: list[object] = []
     for key, text in _requirements(result):
         is_usual = all(getattr(rules.evidence, each) == getattr(usual, each) for each in key.split())

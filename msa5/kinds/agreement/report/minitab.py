@@ -249,9 +249,9 @@ def accuracy_section(result: Result, abridged: bool) -> Section:
             ]
         )
     note = msg("Accuracy counts each rating; effectiveness counts a part only if every trial is right.")
-    blocks: list[Block] = [
-        Table(msg("Accuracy and misclassification"), [[*head, msg("Rated both ways")]], rows, [note])
-    ]
+    # With more categories, a part that was rated in two ways may have been rejected both times.
+    head.append(msg("Rated both ways") if len(study.categories) <= 2 else msg("Trials differ"))
+    blocks: list[Block] = [Table(msg("Accuracy and misclassification"), [head], rows, [note])]
 
     trials = range(len(result.overall_accuracy.by_trial))
     if abridged and max(len(study.categories), len(trials)) > _MOST_BREAKDOWN:

@@ -17,7 +17,7 @@ from msa5.kinds.grading import LEGEND, limit_text, name_of
 from msa5.kinds.header import Field, limit_fields, notes_on_page_one, stated_fields
 from msa5.kinds.sections import FINDINGS_ON_PAGE_ONE
 from msa5.settings.rules import CRITERIA, ERROR_RATES, built_in_rules
-from msa5.text.messages import Message, Text, msg
+from msa5.text.messages import Language, Message, Text, msg
 from msa5.verdict import Finding, Verdict
 
 TITLE = msg("Attribute Agreement Analysis")
@@ -67,16 +67,17 @@ def design_fields(study: Study) -> list[Field]:
 def is_roomy(result: Result, has_two_charts: bool) -> bool:
     """Whether page one holds so little that it can be set more generously."""
     study = result.study
+    say = Language(study.settings.language).say
     # An estimate in lines of text. A header line holds two fields, or about 60 characters of their values.
     fields = [*stated_fields(study.settings), *design_fields(study)]
-    header = sum(max(len(str(value)), 36) for _, value in fields) + 2 * len(notes_on_page_one(study.settings))
+    header = sum(max(len(say(value)), 36) for _, value in fields) + 2 * len(notes_on_page_one(study.settings))
     # A line of findings holds about 100 characters, and each finding leaves part of a line empty.
     shown = findings(result)[:FINDINGS_ON_PAGE_ONE]
-    words = sum(len(str(each.message)) + len(str(each.action)) + 60 for each in shown)
+    words = sum(len(say(each.message)) + len(say(each.action)) + 60 for each in shown)
     # The rows of the scorecard and of the chart are taller than a line.
     rows = 1.6 * len(study.appraisers) + 1.1 * min(len(result.comparisons), CHART_ROWS)
     # The line below the scorecard takes two lines. A second chart, or the grey zone, adds a title and rows.
-    rows += 2 + (3 + 1.1 * len(study.appraisers)) * has_two_charts + 6 * bool(result.grey_zone)
+    rows += 2 + (3 + 1.1 * len(study.appraisers)) * has_two_charts + 7 * bool(result.grey_zone)
     lines = header / 60 + words / 100 + rows
     return lines < _ROOMY_LINES[study.settings.paper] and max(map(len, study.appraisers)) < _ROOMY_NAME
 
