@@ -30,20 +30,35 @@ from msa5.text.messages import Language, msg
 from msa5.text.pool import id_text
 
 # As word keys, in which "due" has lost its e.
+_DONE = "closed|done|complet|erledig|abgeschlossen|abschluss|geschlossen"
+_PLANNED = "target|plan|expect|estimat|forecast|schedul|du(date)?$|deadline|soll|ziel|termin|bis"
+_ON_A_DAY = "(until|till|to|thru|through|bis|expir\\w*|end|ends|ende|ablauf)(date|datum)?$"
+_CONCESSION = "(customer|kunden)?(concession|deviation|waiver|sonderfreigabe|abweicherlaubnis)"
 _HEADINGS = {
     "gauge_id": [*GAUGE_ID, "(gauge|gage|prufmittel|messmittel|lehre)$"],
-    "appraiser": ["(appraiser|inspector|operator|prufer|person|mitarbeiter|werker)"],
-    "owner": [f"(action)?({OWNER})"],
-    "concession_until": ["(customer|kunden)?(concession|deviation|waiver|sonderfreigabe|abweicherlaubnis)"],
-    "due": ["(action|date)?(du(date|on|by)?$|deadline|targetdate|bywhen|termin|fallig|frist|zieltermin|biswann)"],
-    "closed": ["(action|date)?(closed|done|complet|erledigt|abgeschlossen|geschlossen)"],
+    "owner": [f"(action|person)?({OWNER})", "personincharge|assign"],
+    "appraiser": [
+        "(appraiser|inspector|operator|prufer|person|mitarbeiter|werker)",
+        "(employee|staff|trainee|worker|associate|checker|assessor|rater|tester|bewerter|bediener|kontrolleur)",
+        "name$",
+    ],
+    # A "Deviation" is as often what went wrong, and a concession's number or date of issue is not its end.
+    "concession_until": [f"{_CONCESSION}.*{_ON_A_DAY}", f"(?!deviation$){_CONCESSION}$"],
+    "due": [
+        "(action|date)?(du(date|on|by)?$|deadline|targetdate|bywhen|termin|fallig|frist|zieltermin|biswann)",
+        f"(?=.*({_DONE})).*({_PLANNED})|complete(by|before)$",
+    ],
+    # Only the day that it was done closes an action: not the day that it is planned for, nor who did it.
+    "closed": [f"(?!.*({_PLANNED}|(by|von|durch|before)$))(action|date|actual)?({_DONE})"],
     "action": [
         "(corrective|abstell|korrektur)?(action|massnahme)[sn]?(taken|description)?$",
         "(task|what|was|description|beschreibung)$",
     ],
     "characteristic": [""],
+    "part_number": ["", "(part|teil)$"],
 }
 _DATES = ("due", "closed", "concession_until")
+_TEXTS = ("action", "owner", "characteristic", "part_number")
 _EVERYONE = ("all", "alle", "everyone")
 _OFFERED = (
     (msg("Gauge ID"), 14),
@@ -54,6 +69,7 @@ _OFFERED = (
     (msg("Closed"), 12),
     (msg("Concession until"), 16),
     (msg("Characteristic"), 18),
+    (msg("Part number"), 14),
     (msg("Open point"), 36),
     (msg("What would close it"), 60),
 )
@@ -89,7 +105,7 @@ def _actions(sheet: Sheet, header: int, columns: Columns, faults: list[InputErro
             continue
         texts = {name: id_text(sheet.text(row, column)) for name, column in columns.items()}
         due, closed, concession = (date_at(sheet, row, columns.get(name), faults) for name in _DATES)
-        action, owner, about = (stated(texts.get(name, "")) for name in ("action", "owner", "characteristic"))
+        action, owner, about, part = (stated(texts.get(name, "")) for name in _TEXTS)
         if not (action or owner or due or closed or concession):
             continue
         if not stated(texts["gauge_id"]):
@@ -103,8 +119,9 @@ def _actions(sheet: Sheet, header: int, columns: Columns, faults: list[InputErro
         # Only a dash or "all" is no person. Any word may be one, and an action on a person closes less.
         appraiser = texts.get("appraiser", "")
         appraiser = "" if word_key(appraiser) in ("", "na", *_EVERYONE) else appraiser
+        part = part if any(map(str.isdigit, part)) else ""  # "all" or a name, such as "Housing", is no number.
         for gauge in ids_in(texts["gauge_id"]):
-            yield Action(gauge, appraiser, action, owner, due, closed, concession, about)
+            yield Action(gauge, appraiser, action, owner, due, closed, concession, about, part)
 
 
 def offered_table(standings: Sequence[Standing], language: Language) -> bytes:
@@ -131,4 +148,16 @@ def _offered_rows(standings: Sequence[Standing]) -> Iterator[list[object]]:
         for point in (point for point in each.points if point.concern.is_open):
             found = msg("{concern}: {why}", concern=CONCERNS[point.concern], why=point.why)
             for person in point.appraisers or [""]:
-                yield [each.label, person, "", "", "", "", "", each.characteristic, found, point.remedy]
+                yield [
+                    each.label,
+                    person,
+                    "",
+                    "",
+                    "",
+                    "",
+                    "",
+                    each.characteristic,
+                    each.part_number,
+                    found,
+                    point.remedy,
+                ]

@@ -72,7 +72,17 @@ def follows(action: Action, failed: Summary) -> bool:
     """Whether the action was closed after the failure, and may be about it."""
     if not (action.closed and failed.date and action.closed > failed.date):
         return False
-    return may_agree(action.characteristic, failed.characteristic)
+    return reaches(action, failed.characteristic, failed.part_number)
+
+
+def reaches(action: Action, characteristic: str, part_number: str) -> bool:
+    """An action is about every use of its gauge, unless it names another characteristic or other parts."""
+    return may_agree(action.characteristic, characteristic) and not _are_other_parts(action.part_number, part_number)
+
+
+def _are_other_parts(one: str, other: str) -> bool:
+    parts, others = parts_in(one), parts_in(other)
+    return bool(parts and others) and not parts.keys() & others.keys()
 
 
 def may_agree(one: str, other: str) -> bool:
@@ -130,8 +140,7 @@ def _objecting(failure: Failure, later: Summary, objection: Message) -> Failure:
 
 def _is_another_task(failed: Summary, later: Summary) -> bool:
     """A study of another part or characteristic says nothing of the failure, whatever action was taken."""
-    parts, others = parts_in(failed.part_number), parts_in(later.part_number)
-    is_another_part = bool(parts and others) and not parts.keys() & others.keys()
+    is_another_part = _are_other_parts(failed.part_number, later.part_number)
     return is_another_part or not may_agree(failed.characteristic, later.characteristic)
 
 

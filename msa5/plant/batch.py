@@ -23,6 +23,7 @@ from msa5.kinds import analyze
 from msa5.kinds.loading import Reader
 from msa5.kinds.outside.study import KIND as OUTSIDE
 from msa5.kinds.outside.study import read_outside
+from msa5.plant.left_out import failures_left_out
 from msa5.plant.summary import Summary, summarise, summarise_outside, unreadable
 from msa5.processes import core_count, worker_pool
 from msa5.settings import Settings
@@ -40,7 +41,7 @@ Progress = Callable[[int, int], None]
 class Job:
     """One file to analyse. `output` gets its report, unless the study is dated after `until`.
 
-    Each pass is also tried under `other_rules`.
+    Each pass is also tried under `other_rules`. `finds_left_out` adds the failures that its settings pass over.
     """
 
     path: Path
@@ -55,6 +56,7 @@ class Job:
     summary_only: bool = False
     other_rules: tuple[RuleSet, ...] = ()
     is_outside: bool = False
+    finds_left_out: bool = False
 
     def wants_report(self, summary: Summary) -> bool:
         """A study dated in the future counts as undated, so every review shows it."""
@@ -63,7 +65,8 @@ class Job:
 
     def report_paths(self, summaries: Sequence[Summary]) -> dict[int, Path]:
         """By the number of each of the file's studies that gets a report."""
-        paths = with_name_parts(self.output, [each.select for each in summaries]) if self.output else []
+        names = [each.select for each in summaries if each.verdict]
+        paths = with_name_parts(self.output, names) if self.output else []
         return {number: path for number, path in enumerate(paths) if self.wants_report(summaries[number])}
 
 
@@ -146,6 +149,8 @@ def _outcome(job: Job) -> Outcome:
         reader = Reader(sources)
         results = [analyze(study) for study in reader.read_all(job.path)]
         summaries = [summarise(job.name, each, language, "date" in sources.stated, job.other_rules) for each in results]
+        if job.finds_left_out:
+            summaries += list(failures_left_out(job.path, sources, results, summaries, language))
         for number, path in job.report_paths(summaries).items():
             make_folder(path.parent)
             save_report(results[number], path, job.key)

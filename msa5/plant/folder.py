@@ -31,7 +31,7 @@ from msa5.text.messages import LANGUAGES, Language, msg
 _OWN_HEADER = re.compile("|".join(r"\W*" + r"\W+".join(each[:8]) for each in (Row._fields, COLUMNS)))
 _FOREIGN = (".dfq", ".dfd", ".dfx", ".mtw", ".mwx", ".mpj", ".mpx", ".jmp", ".sav", ".fods", ".numbers")
 """Other programs' endings for study data. A study in a format that we cannot read must not go unnoticed."""
-_NOT_STUDIES = {"readme", "liesmich"}
+_NOT_STUDIES = {"readme.txt", "liesmich.txt"}
 _ACTION_TABLES = re.compile(r"(msa)?(actions?|ma(ss|s)nahmen)(list|liste|plan|table|tabelle)?(\d{4})?")
 
 
@@ -41,8 +41,8 @@ class Files:
 
     studies: list[Path] = field(default_factory=list)
     foreign: list[Path] = field(default_factory=list)
-    originals: set[Path] = field(default_factory=set)
-    """Studies in another program's format, beside an export of the same name. If unreadable, they are no loss."""
+    optional: set[Path] = field(default_factory=set)
+    """Those of the `studies` that are no loss if unreadable: master files, and originals beside their export."""
     gauge_lists: list[Path] = field(default_factory=list)
     action_tables: list[Path] = field(default_factory=list)
     masters: list[Path] = field(default_factory=list)
@@ -68,9 +68,12 @@ def sort_files(folder: Path, root: Path | None = None) -> Files:
     patterns = list(_patterns(settings))
     found = Files()
     for path in sorted((*closed, *_outside_studies(paths, settings), *filter(_holds_data, paths))):
+        pattern = _hiding(folder.resolve() / path.relative_to(folder), patterns)
         if path.resolve() in masters:
+            # An earlier study can serve as a master, and is a study still.
             found.masters.append(path)
-        elif pattern := _hiding(folder.resolve() / path.relative_to(folder), patterns):
+            found.studies += [] if pattern else [path]
+        elif pattern:
             found.ignored[pattern] += 1
         elif path in closed or is_outside(path) or lies_outside(path, root):
             found.studies.append(path)
@@ -83,7 +86,8 @@ def sort_files(folder: Path, root: Path | None = None) -> Files:
         elif not (_is_own_result(path) or is_key(path)):
             found.studies.append(path)
     studied = {_stem(path) for path in found.studies if path.suffix.lower() not in _FOREIGN}
-    found.originals = {path for path in found.studies if path.suffix.lower() in _FOREIGN and _stem(path) in studied}
+    originals = (path for path in found.studies if path.suffix.lower() in _FOREIGN and _stem(path) in studied)
+    found.optional = {*originals, *found.masters}
     studied.update(map(_stem, found.studies))
     found.foreign = [path for path in found.foreign if _stem(path) not in studied]
     return found
@@ -125,7 +129,7 @@ def _resolves(path: Path) -> bool:
 
 def _holds_data(path: Path) -> bool:
     is_settings = path.stem.lower().endswith(".toml")  # Notepad added .txt, which its study's own error says.
-    return path.suffix.lower() in (*SUFFIXES, *_FOREIGN) and path.stem.lower() not in _NOT_STUDIES and not is_settings
+    return path.suffix.lower() in (*SUFFIXES, *_FOREIGN) and path.name.lower() not in _NOT_STUDIES and not is_settings
 
 
 def _values(path: Path, root: Path | None) -> Mapping[str, Any] | None:

@@ -18,6 +18,7 @@ _DASHES = r"\-‐-―−"
 _SEPARATORS = re.compile(rf"[\s._{_DASHES}]+")
 _ONLY_MARKS = re.compile(rf"[\s._?/*#{_DASHES}]*")  # Other signs mean something, as ⊥ and ∇ do.
 _REVISION = re.compile(r"\W*(?<![^\W\d])(rev|revision|index|idx|issue|stand|version)\b.*|\W+rev\w{1,2}$")
+_FAMILY = re.compile(r"(.*?\d\W?)(?:x+(?![^\W_])|[*?#…]|\.\.)")
 _COUNTER = re.compile(r"\W*(?:(?:no|nr)\W*)?(?:[a-z]|\d{1,2}|[a-z]\W?\d|i{2,3}|iv)?\W*")
 """A letter or a small number, as it follows "Appraiser". A longer number is somebody's staff number."""
 
@@ -61,7 +62,15 @@ def may_be_part(text: str, wanted: str) -> bool:
     named = list(parts_in(text).values())
     if not named or (_has_digit(wanted) and not _has_digit(text)):  # It holds the part's name, or nothing.
         return True
+    if any(_is_family(each, part) for each in named for part in parts_in(wanted).values()):
+        return True
     return any(_are_near(_tokens(each), _tokens(part)) for each in named for part in parts_in(wanted).values())
+
+
+def _is_family(text: str, part: str) -> bool:
+    """Whether it has the part's start and then a wildcard, as 47xx, 47* and 4711-0X have for 4711-02."""
+    family = _FAMILY.match(name_key(text))
+    return bool(family and word_key(part).startswith(word_key(family[1])))
 
 
 def _has_digit(text: str) -> bool:

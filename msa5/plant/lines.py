@@ -72,7 +72,10 @@ def _names_method(text: str, study: Summary) -> bool:
 
 
 def retirement(line: Line, entries: Sequence[ListedGauge], day: dt.date) -> dt.date | None:
-    """The day that the line ended, if it has. A study after that day shows that the gauge is still in use."""
+    """The day that the line ended, if it has. A study after that day shows that the gauge is still in use.
+
+    So does an undated failure, which may be that late.
+    """
 
     def detail(entry: ListedGauge) -> tuple[bool, ...]:
         return bool(entry.method), bool(entry.characteristic), bool(entry.part_number)
@@ -86,7 +89,7 @@ def retirement(line: Line, entries: Sequence[ListedGauge], day: dt.date) -> dt.d
         deciding = deciding if all(each.retired for each in entries) else []
     days = [each.retired or dt.date.max for each in deciding]
     ended = max(days, default=dt.date.max)
-    is_in_use = any(each.date and each.date > ended for each in line.history)
+    is_in_use = any(each.date > ended if each.date else each.fails for each in line.history)
     return ended if ended <= day and not is_in_use else None
 
 

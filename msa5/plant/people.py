@@ -39,6 +39,8 @@ class Qualification:
     short_on: tuple[str, ...]
     study: Summary
     expires: dt.date | None
+    listed_months: int | None = None
+    """The gauge list's interval, if the person's certificate runs for longer than that."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,13 @@ def qualify(
     failures: Sequence[Failure],
     closed: Sequence[Action],
     interval: Callable[[Summary], int],
+    certified: Callable[[Summary], int],
 ) -> tuple[list[Qualification], list[Lapse]]:
-    """`history` has the gauge's studies of any purpose, oldest first, and undated failures last."""
+    """`history` has the gauge's studies of any purpose, oldest first, and undated failures last.
+
+    `interval` gives the months that a study holds for. A person's test holds as long as its certificate says, which
+    knows nothing of the gauge list: `certified` gives those.
+    """
     records: dict[str, list[tuple[Summary, Appraiser]]] = {}
     for study in history:
         for person in study.appraisers:
@@ -79,8 +86,10 @@ def qualify(
             if not dated:
                 continue
             study, person = dated[-1]
-        expires = add_months(study.date, interval(study)) if study.date and person.grade is Verdict.ACCEPTABLE else None
-        qualifications.append(Qualification(person.name, gauge, person.grade, person.short_on, study, expires))
+        months = certified(study) if study.is_test else interval(study)
+        expires = add_months(study.date, months) if study.date and person.grade is Verdict.ACCEPTABLE else None
+        listed = interval(study) if expires and interval(study) < months else None
+        qualifications.append(Qualification(person.name, gauge, person.grade, person.short_on, study, expires, listed))
     return qualifications, lapses
 
 

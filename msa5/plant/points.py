@@ -84,13 +84,17 @@ class Point:
         return bool(self.study and self.study.fails)
 
 
-def of_failure(failure: Failure) -> Point:
+def of_failure(failure: Failure, gauge: str) -> Point:
+    """`gauge` is the key of the gauge that it stands against, which the study may only cover."""
     study = failure.study
     remedy = _answer_needed(failure) if study.date else _date_needed(study)
     if not study.gauge_id and not study.is_known_without_id:
         remedy = _both(msg("Give {file} a gauge_id.", file=study.name), remedy)
     elif not study.gauge_id:
         remedy = _both(remedy, msg("If the gauge has an id, state it in {file} too.", file=study.name))
+    if study.gauge != gauge:
+        hint = msg("A study of {gauge} counts here only with the setting covers.", gauge=study.gauge_id or study.name)
+        remedy = _both(remedy, hint)
     if failure.objection:
         remedy = _both(remedy, failure.objection)
     why = study.deciding or study.reason

@@ -35,6 +35,8 @@ class Action:
     concession_until: dt.date | None = None
     characteristic: str = ""
     """Confines it to one of the gauge's characteristics."""
+    part_number: str = ""
+    """Confines it to some of the gauge's parts."""
 
     @property
     def is_task(self) -> bool:

@@ -40,6 +40,10 @@ def select(state: PlantState, part_number: str) -> Selection:
             number=part_number,
             known=known or ["–"],
         )
+        unread = (each.study for each in in_use if each.study and not each.study.verdict)
+        if files := list(dict.fromkeys(each.file for each in unread if may_be_part(each.part_number, part_number))):
+            hint = msg("These files could not be read, and the review says why: {files}.", files=files)
+            problem = msg("{problem} {action}", problem=problem, action=hint)
         raise InputError(problem)
     others = [each for each in in_use if not wanted.keys() & parts_in(each.part_number)]
     seen = {(each.gauge, id(point.study)) for each in own for point in each.points}

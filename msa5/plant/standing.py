@@ -67,7 +67,7 @@ def assess(
     standings: list[Standing] = []
     for each in gauges.values():
         own = [track(action, each.failures, day) for action in each.actions]
-        standings += [with_actions(standing, own, day) for standing in each.standings()]
+        standings += _merged(with_actions(standing, own, day) for standing in each.standings())
         tracked += own
     ended = {each.gauge for each in standings} - {each.gauge for each in standings if not each.retired}
     qualifications = [record for key, each in gauges.items() if key not in ended for record in each.people[0]]
@@ -154,7 +154,7 @@ class _Gauge:
             return _months(study, [e for e in self.entries if may_agree(e.characteristic, study.characteristic)])
 
         label = self._named(self.history[-1] if self.history else None, "", "", self.entries).label
-        qualifications, lapses = qualify(label, self.history, self.failures, self.actions, interval)
+        qualifications, lapses = qualify(label, self.history, self.failures, self.actions, interval, _months)
         # Who qualified on a sister gauge that covers this one is listed only there.
         return [each for each in qualifications if each.study.gauge == self.key], lapses
 
@@ -169,7 +169,7 @@ class _Gauge:
         lines += [(line, self._unstudied(line)) for line in self._wanted(studied)]
         for lapse in self.people[1]:
             lines = self._with_lapse(lines, lapse)
-        return _merged(found for _, found in (*lines, *apart))
+        return [found for _, found in (*lines, *apart)]
 
     def _named(self, study: Summary | None, characteristic: str, part: str, entries: Sequence[ListedGauge]) -> Standing:
         """A standing that says no more than which gauge and use it is."""
@@ -215,7 +215,7 @@ class _Gauge:
         if retired := retirement(line, self.entries, self.day):
             return replace(found, status=Status.RETIRED, retired=retired)
         status = self._status(due) if due and study.date else Status.UNDATED
-        open_points = [points.of_failure(each) for each in standing]
+        open_points = [points.of_failure(each, self.key) for each in standing]
         if not standing and study.has_unjudged_misses:
             open_points.append(points.of_misses(study))
         if due and status in (Status.DUE, Status.OVERDUE) and not standing:
@@ -287,7 +287,7 @@ def _is_listed(study: Summary, entries: Sequence[ListedGauge]) -> bool:
     return any(is_entry_for(entry, study.characteristic, part, study) for entry in entries for part in parts)
 
 
-def _months(study: Summary, entries: Sequence[ListedGauge]) -> int:
+def _months(study: Summary, entries: Sequence[ListedGauge] = ()) -> int:
     """Where both the list and the settings state an interval, the shorter holds."""
     stated = [study.interval_months, *(each.interval_months for each in entries)]
     return min(filter(None, stated), default=_DEFAULT_MONTHS)

@@ -106,7 +106,8 @@ def rules_key(rules: RuleSet | None) -> str:
 
 
 def header_of(file: str, settings: Settings) -> dict[str, object]:
-    keys = set(Summary.model_fields) - {"rules", "kind"}
+    """A digest has `limits`, `rules` and `trials` too, but they are not the settings of those names."""
+    keys = set(Summary.model_fields) - {*Digest.model_fields, "kind"}
     header = settings.model_dump(include=keys, exclude_unset=True)
     for key in header.keys() & {"gauge_id", "gauge_name", "characteristic", "part_number"}:
         header[key] = stated(header[key])

@@ -164,6 +164,7 @@ def _analyse(files: Files, work: Work, found: Survey) -> None:
             root=found.root,
             summary_only=not work.reports,
             is_outside=is_outside(path),
+            finds_left_out=True,
         )
         for path, name, report in zip(paths, names, report_names([Path(shown(name)) for name in names]), strict=True)
     ]
@@ -172,7 +173,7 @@ def _analyse(files: Files, work: Work, found: Survey) -> None:
     found.paths = {job.name: job.path for job in jobs}
     studies = []
     for job, outcome in zip(jobs, run_jobs(jobs, work.progress, work.in_parallel), strict=True):
-        if job.path in files.originals and not outcome.summaries[0].verdict:
+        if job.path in files.optional and not outcome.summaries[0].verdict:
             continue
         for number, study in enumerate(outcome.summaries):
             if work.out and number in outcome.reports:

@@ -6,7 +6,7 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
-from msa5.plant.answers import Failure, may_agree, people_in
+from msa5.plant.answers import Failure, people_in, reaches
 from msa5.plant.identity import person_key
 from msa5.plant.points import Point
 from msa5.plant.records import Action
@@ -36,12 +36,12 @@ def _may_be_about(action: Action, failure: Failure) -> bool:
     if action.due and study.date and action.due < study.date:
         return False
     was_in_it = not people or any(person_key(each.name) in people for each in study.appraisers)
-    return was_in_it and may_agree(action.characteristic, study.characteristic)
+    return was_in_it and reaches(action, study.characteristic, failure.part)
 
 
 def with_actions(standing: Standing, actions: Sequence[Tracked], day: dt.date) -> Standing:
     """Each point with the actions that are about it, and the gauge with its concession."""
-    own = [each for each in actions if may_agree(each.action.characteristic, standing.characteristic)]
+    own = [each for each in actions if reaches(each.action, standing.characteristic, standing.part_number)]
     points = tuple(
         replace(point, actions=tuple(each.action for each in own if _is_about(each, point)))
         for point in standing.points

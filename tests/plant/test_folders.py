@@ -138,7 +138,7 @@ def test_the_offered_actions_table_is_read_once_it_is_filled_in(failed, language
     book.save(path)
     (found,) = read_actions(path).entries
     assert [str(each) for each in vars(found).values()] == [
-        *("G1", "Wen", "Taken off", "Quality", "2026-10-20", "2026-10-12", "2027-01-31", "Bore")
+        *("G1", "Wen", "Taken off", "Quality", "2026-10-20", "2026-10-12", "2027-01-31", "Bore", "4711")
     ]
     review = msa5.review(failed, "2026-12")
     assert (review.offers_actions, review.standings[0].state) == (False, "current")

@@ -36,7 +36,7 @@ def test_a_new_table_reads_back_and_takes_no_action_twice(tmp_path, code):
         add_action(tmp_path, None, typed_action(typed), Language(code))
     (action,) = read_actions(tmp_path / "actions.csv").entries
     dates = {"due": dt.date(2027, 2, 1), "closed": dt.date(2026, 1, 2), "concession_until": dt.date(2027, 3, 4)}
-    assert vars(action) == typed | dates
+    assert vars(action) == typed | dates | {"part_number": ""}
 
 
 def test_what_somebody_else_changed_or_shares_a_row_is_not_closed(tmp_path):

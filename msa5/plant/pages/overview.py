@@ -132,6 +132,20 @@ def notes(state: PlantState, ignored: Mapping[str, int]) -> list[Text]:
         msg("{file} has the data of {original}, so it counts as no new study.", file=copy.name, original=original.name)
         for copy, original in state.copies
     ]
+    outlasting = {
+        each.study.name: each.listed_months
+        for each in state.qualifications
+        if each.listed_months and each.expires and each.expires >= state.day
+    }
+    found += [
+        msg(
+            "The certificate of {file} runs for longer than the gauge list's interval. To shorten it, set "
+            "interval_months = {months} in its settings.",
+            file=name,
+            months=months,
+        )
+        for name, months in outlasting.items()
+    ]
     deciding = {study.name: study for each in state.standings if not each.retired for study in each.evidence}
     found += [
         msg(
