@@ -40,7 +40,10 @@ _HEADINGS = {
     ],
     "part_number": ["", f"(?!.*pro[cz]ess)(part|teil|sach|artikel).*{NUMBER}$"],
     "interval_months": ["msa.*(interval|turnus)", "", "(?!.*([ck]al|sampl|stich)).*(interval|turnus)"],
-    "retired": ["(date)?(retired|scrapped|withdrawn|ausgemustert|stillgelegt|verschrottet|ausserbetrieb|gesperrtseit)"],
+    "retired": [
+        "(?!.*(by|von|durch)$)"
+        "(date)?(retired|scrapped|withdrawn|ausgemustert|stillgelegt|verschrottet|ausserbetrieb|gesperrtseit)"
+    ],
     # A control plan's own "Method" is how parts are checked, not how the gauge is studied.
     "method": ["(msa|study|studien)(method|kind|type|art|typ|verfahren)", "(kind|kindofstudy|studie)$"],
     "owner": [OWNER],

@@ -160,6 +160,11 @@ def of_lapse(lapse: Lapse) -> Point:
     )
 
 
+def of_unplaced(test: Summary) -> Point:
+    remedy = msg("Give {file} a gauge_id.", file=test.name)
+    return Point(Concern.APPRAISER_FAILED, test.deciding or test.reason, remedy, test.date, test)
+
+
 def of_unreadable(study: Summary) -> Point:
     remedy = msg("Repair the file. If it is no study, list it under ignore in msa5.toml.")
     return Point(Concern.UNREADABLE, study.problem, remedy, study=study)

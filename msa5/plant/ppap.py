@@ -139,6 +139,12 @@ class Package:
                 files=doubted,
             )
             found.append(note)
+        if unnamed := [study.name for study in self.enclosed if study.customer and not study.part_number]:
+            note = msg(
+                "Enclosed with a customer's name, but no part number: {files}. Check that it is this customer's.",
+                files=unnamed,
+            )
+            found.append(note)
         found += overview.hidden_files(self.survey.ignored)
         if self.selection.alike:
             found.append(msg("Their passes do not count for this part: {numbers:q}.", numbers=self.selection.alike))
@@ -165,8 +171,10 @@ class Package:
         enclosed = [(self._bookmark(study), reports[study.name]) for study in studies]
         enclosed += [(self._bookmark(failure.study, page.title), page) for failure, page in compared]
         values = self.survey.settings.model_dump(include=set(_COVER_SETTINGS))
+        # A study that names no part may have been made for another customer's.
+        speaking = [study for study in studies if study.part_number] or studies
         for key in _ABOUT_THE_PART:
-            stated = sorted({getattr(report.settings, key) for report in reports.values()} - {""})
+            stated = sorted({getattr(reports[study.name].settings, key) for study in speaking} - {""})
             values[key] = values[key] or ", ".join(stated)[:_LONGEST_FIELD]
         settings = Settings.model_validate(values | {"part_number": self.part_number})
         fields = [(HEADER_FIELDS[key], getattr(settings, key)) for key in ("part_number", *_ABOUT_THE_PART)]

@@ -72,6 +72,7 @@ def assess(
     ended = {each.gauge for each in standings} - {each.gauge for each in standings if not each.retired}
     qualifications = [record for key, each in gauges.items() if key not in ended for record in each.people[0]]
     nameless = [each for each in known if each.is_test and not all(person_key(one.name) for one in each.appraisers)]
+    standings += [gauges[test.gauge].unplaced(test) for test in _unplaced_tests(known)]
     standings.sort(key=_place)
     return PlantState(day, tuple(standings), tuple(qualifications), tuple(tracked), tuple(copies), tuple(nameless))
 
@@ -96,6 +97,15 @@ def _copies(studies: Sequence[Summary]) -> Iterator[tuple[Summary, Summary]]:
         original = first.setdefault((study.gauge, study.fingerprint), study)
         if original.date != study.date:
             yield study, original
+
+
+def _unplaced_tests(studies: Sequence[Summary]) -> Iterator[Summary]:
+    """The failed tests of no known gauge. Whoever failed one has passed elsewhere, and may be inspecting there."""
+    placed = {each.gauge for each in studies if each.gauge_id or not each.is_test or each.passes}
+    qualified = {person_key(one.name) for each in studies for one in each.appraisers if not one.short_on} - {""}
+    for test in (each for each in studies if each.fails and each.gauge not in placed):
+        if any(one.short_on and person_key(one.name) in qualified for one in test.appraisers):
+            yield test
 
 
 def _gauges_of(study: Summary) -> dict[str, str]:
@@ -244,6 +254,9 @@ class _Gauge:
         if retired := retirement(line, self.entries, self.day):
             return replace(found, status=Status.RETIRED, retired=retired)
         return replace(found, status=Status.UNDATED, evidence=line.history, points=(points.of_undated(study),))
+
+    def unplaced(self, test: Summary) -> Standing:
+        return replace(self._named(test, test.characteristic, "", ()), points=(points.of_unplaced(test),))
 
     def _wanted(self, studied: Sequence[Line]) -> Iterator[Line]:
         """The uses that the gauge list names, and that no study is of."""

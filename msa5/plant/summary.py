@@ -34,6 +34,7 @@ class Summary(Digest):
     covers: tuple[str, ...] = ()
     characteristic: str = ""
     part_number: str = ""
+    customer: str = ""
     studied_limit: str = ""
     purpose: Purpose = ""
     anonymize: bool = False

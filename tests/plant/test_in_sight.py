@@ -12,8 +12,10 @@ from summaries import DAY, action, day, standings, states, study
 
 import msa5
 from msa5.plant.action_table import read_actions
+from msa5.plant.gauge_list import read_gauge_list
 from msa5.plant.pages.overview import notes
 from msa5.plant.records import Action, ListedGauge
+from msa5.plant.selection import select
 from msa5.plant.standing import assess
 from msa5.plant.summary import Summary
 
@@ -135,3 +137,29 @@ def test_a_summary_from_the_cache_prints_as_a_fresh_one(rules):
 def test_an_unreadable_study_with_limits_does_not_stop_the_run(tmp_path):
     write(tmp_path / "s.csv", FAILING[:1] * 2, settings=about("G1", "2026-10-06", more="limits = [9.95, 10.05]"))
     assert reviewed(tmp_path) == [("G1", "unreadable")]
+
+
+def test_a_qualified_person_fails_a_test_that_names_no_gauge():
+    def test(name):
+        return study("11-06", [name], [name], purpose="appraiser", gauge_id="")
+
+    state = assess([study("10-06"), test("Wen")], [], [], DAY)
+    assert [each.state for each in state.standings] == ["current", "failed"]
+    assert "a gauge_id" in str(state.standings[1].points[0].remedy)
+    assert select(state, "4711").is_open
+    assert states(study("10-06"), test("Noor")) == ["current"]
+
+
+def test_a_study_without_a_part_does_not_name_the_covers_customer(tmp_path):
+    today = dt.date.today()
+    write(tmp_path / "own.csv", settings=about("G1", today, more='customer = "Ours"'))
+    write(tmp_path / "old.csv", settings=about("G2", today - dt.timedelta(9)))
+    write(tmp_path / "new.csv", settings=about("G2", today, "", 'customer = "Theirs"'))
+    package = msa5.ppap(tmp_path, "4711")
+    assert package.document().settings.customer == "Ours"
+    assert "no part number: new.csv" in str(package.notes[0])
+
+
+def test_who_retired_a_gauge_is_no_date(tmp_path):
+    path = write(tmp_path / "gauges.csv", [["G1", "Joe", "2026-06-01"]], ["Gauge ID", "Retired by", "Retired on"])
+    assert read_gauge_list(path).entries == [ListedGauge("G1", retired=day("06-01"))]
