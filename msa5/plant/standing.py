@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from msa5.kinds.outside.study import KIND as OUTSIDE
 from msa5.plant import points
 from msa5.plant.answers import Failure, follow_up, full_studies, may_agree
 from msa5.plant.identity import id_key, may_be_part, natural_order, parts_in, person_key
@@ -91,11 +92,12 @@ def _in_order(study: Summary) -> tuple[dt.date, int, str]:
 
 
 def _copies(studies: Sequence[Summary]) -> Iterator[tuple[Summary, Summary]]:
-    """A pass with the data of an earlier one of its gauge, under a new date."""
+    """A pass with the data of an earlier one of its gauge under a new date, or with a failed outside study's pages."""
     first: dict[tuple[str, str], Summary] = {}
-    for study in (each for each in studies if each.passes and each.fingerprint and each.date):
+    dated = (each for each in studies if each.fingerprint and each.date)
+    for study in (each for each in dated if each.passes or each.kind == OUTSIDE):
         original = first.setdefault((study.gauge, study.fingerprint), study)
-        if original.date != study.date:
+        if study.passes and original.date != study.date:
             yield study, original
 
 

@@ -192,6 +192,9 @@ def test_each_outside_method_has_its_own_history(failed):
     blank_pdf(failed / "c.pdf").with_suffix(".toml").write_text(
         OUTSIDE.format("acceptable") + about("G1", "2026-11-21")
     )
+    # The failed study's own pages, stated anew, answer nothing.
+    assert [state for _, state in states(failed)] == ["failed", "failed", "current"]
+    (failed / "c.pdf").write_bytes((failed / "c.pdf").read_bytes() + b"% Another study\n")
     assert [state for _, state in states(failed)] == ["failed", "current", "current"]
 
 

@@ -59,7 +59,7 @@ class OutsideStudy:
             reason=stated.result,
             deciding=stated.result,
             key_figure=stated.result,
-            fingerprint=hashlib.sha256(self.pdf + stated.model_dump_json().encode()).hexdigest(),
+            fingerprint=hashlib.sha256(self.pdf + stated.method.casefold().encode()).hexdigest(),
         )
 
 
