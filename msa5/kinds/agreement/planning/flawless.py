@@ -81,6 +81,9 @@ def design_warnings(design: Design, settings: Settings, rules: RuleSet) -> tuple
     if not settings.pass_fail or (settings.ordered and not settings.accept):
         gaps = tuple(gap for gap in gaps if gap.code not in ("few_bad_parts", "few_good_parts"))
     return tuple(
-        msg("Warning: even without a wrong rating, this study will end as incomplete. {problem}", problem=gap.message)
+        msg(
+            "Warning: even without a wrong rating, this study will end as incomplete. Its report will say: {problem}",
+            problem=gap.message,
+        )
         for gap in gaps
     )
