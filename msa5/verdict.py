@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -63,7 +62,3 @@ class Finding:
     @property
     def sentence(self) -> Message:
         return msg("{problem} {action}", problem=self.message, action=self.action)
-
-
-def hints_of(findings: Iterable[Finding]) -> tuple[Message, ...]:
-    return tuple(dict.fromkeys(finding.hint for finding in findings if finding.hint))

@@ -6,24 +6,19 @@ import html
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from msa5.kinds import all_rows
 from msa5.kinds.analytic.crosscheck import cross_check
 from msa5.kinds.analytic.findings import find
 from msa5.kinds.analytic.fits import LimitFit, fit_limits
 from msa5.kinds.analytic.judge import Judgement, judge
 from msa5.kinds.analytic.study import AnalyticStudy
 from msa5.kinds.header import header_rows
+from msa5.kinds.judged import Judged
 from msa5.kinds.provenance import CrossCheck
-from msa5.results_table import Row, Value, frame_of, interval_ends, rows_of
+from msa5.results_table import Row, Value, interval_ends, rows_of
 from msa5.stats.figures import Undefined
 from msa5.stats.specification import Side
-from msa5.text.messages import Message
-from msa5.verdict import Finding, Verdict, hints_of
-
-if TYPE_CHECKING:
-    import pandas as pd
+from msa5.verdict import Finding
 
 _OF_THE_LINE = (
     "bias", "repeatability_unadjusted", "repeatability", "sigma", "intercept", "slope", "r_squared", "t", "df", "p",
@@ -32,7 +27,7 @@ _OF_THE_LINE = (
 
 
 @dataclass(frozen=True, repr=False)
-class AnalyticResult:
+class AnalyticResult(Judged):
     """An analytic study's figures, with their cross-check, the verdict and the findings.
 
     Attributes
@@ -68,25 +63,6 @@ class AnalyticResult:
     @property
     def upper(self) -> LimitFit | None:
         return next((fit for fit in self.fits if fit.side is Side.UPPER), None)
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.judgement.verdict
-
-    @property
-    def reason(self) -> Message:
-        return self.judgement.reason
-
-    @property
-    def hints(self) -> tuple[Message, ...]:
-        return hints_of((*self.judgement.gaps, *self.findings))
-
-    def to_frame(self) -> pd.DataFrame:
-        """The results table: one row per figure."""
-        return frame_of(all_rows(self))
-
-    def __repr__(self) -> str:
-        return f"<AnalyticResult {self.verdict}: {self.reason}>"
 
     def _repr_html_(self) -> str:
         frame = self.to_frame()

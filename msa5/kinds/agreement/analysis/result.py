@@ -4,17 +4,11 @@ from __future__ import annotations
 
 import html
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from msa5.kinds import all_rows
 from msa5.kinds.agreement.analysis.model import Judgement, Statistics
+from msa5.kinds.judged import Judged
 from msa5.kinds.provenance import CrossCheck
-from msa5.results_table import frame_of
-from msa5.text.messages import Message
-from msa5.verdict import Finding, Verdict, hints_of
-
-if TYPE_CHECKING:
-    import pandas as pd
+from msa5.verdict import Finding
 
 _NOTEBOOK_STATISTICS = (
     "n", "inspected", "matched", "percent", "percent_low", "percent_high", "p_observed", "p_expected", "cohen_kappa",
@@ -23,7 +17,7 @@ _NOTEBOOK_STATISTICS = (
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Result(Statistics):
+class Result(Judged, Statistics):
     """An agreement study's figures, with their cross-check, the verdict and the findings. No figure is rounded.
 
     Attributes
@@ -65,25 +59,6 @@ class Result(Statistics):
     cross_check: CrossCheck
     judgement: Judgement
     findings: tuple[Finding, ...]
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.judgement.verdict
-
-    @property
-    def reason(self) -> Message:
-        return self.judgement.reason
-
-    @property
-    def hints(self) -> tuple[Message, ...]:
-        return hints_of((*self.judgement.gaps, *self.findings))
-
-    def to_frame(self) -> pd.DataFrame:
-        """The results table: one row per figure."""
-        return frame_of(all_rows(self))
-
-    def __repr__(self) -> str:
-        return f"<Result {self.verdict}: {self.judgement.reason}>"
 
     def _repr_html_(self) -> str:
         frame = self.to_frame()
