@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msa5.archive.recording import verifiable_pdf
 from msa5.document.excel import is_untouched_result, workbook
 from msa5.document.model import Block, Document, Section
 from msa5.document.output import document_bytes, save
@@ -23,7 +22,6 @@ from msa5.plant.batch import product_digest
 from msa5.plant.pages import actions, gauges, overview, people, trends
 from msa5.plant.people import Qualification
 from msa5.plant.state import PlantState, Standing, Status
-from msa5.plant.summary import Summary
 from msa5.plant.survey import CACHE, Survey, Work, survey
 from msa5.results_table import as_csv
 from msa5.settings.plant import end_of_month
@@ -121,10 +119,6 @@ class Review:
 
     def pdf(self) -> bytes:
         return document_bytes(self.document(), ".pdf")
-
-    def study_pdf(self, study: Summary) -> bytes:
-        """The report of one study in a standing's `history`."""
-        return verifiable_pdf(self.survey.document(study))
 
     @property
     def offers_actions(self) -> bool:
